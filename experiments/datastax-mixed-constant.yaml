@@ -1,16 +1,15 @@
-# Load, settle, 90% writes, settle, 50% writes, at a constant rate. A system-call tax stands
-# in for PTI.
+# 90% writes and 50% writes, at a constant rate. A system-call tax stands in for PTI.
+# The full size runs them as the study did: in turn after a load, and settled in between.
 format: 1
-title: Load, then mixed reads and writes, at a constant rate
+title: Mixed reads and writes, at a constant rate
 target: cassandra:local
 target-options: {server.compaction_throughput: 0MiB/s}
-workload: load-then-mixed
-parameters: {rows: 40k}
+workloads: [mixed-90-10, mixed-50-50]
 rate: 2k
 metric: p50Micros
 settings: [syscall-tax=1us]
-duration: 10s
-rounds: 4
+duration: 1600ms
+rounds: 16
 published:
   - source: DataStax, Impact of Meltdown Patches to DSE Performance (2018)
     experiment: Five nodes, replication factor 3, LOCAL_QUORUM, an hour a phase, at a constant rate
@@ -22,7 +21,9 @@ sizes:
     settings: [boot:pti=on]
     nodes: 5
     target-options: {replication: 3, consistency: LOCAL_QUORUM, server-heap: 8g}
+    workloads: [load-then-mixed]
     parameters: {rows: 50m}
     rate: 15k
     warmup: 5m
     duration: 1h
+    rounds: 4

@@ -1,13 +1,13 @@
-# Load, settle, 90% writes, settle, 50% writes, at the maximum rate. A system-call tax stands
-# in for PTI.
+# 90% writes and 50% writes, at the maximum rate. A system-call tax stands in for PTI.
+# The full size runs them as the study did: in turn after a load, and settled in between.
 format: 1
-title: Load, then mixed reads and writes, at the maximum rate
+title: Mixed reads and writes, at the maximum rate
 target: cassandra:local
 target-options: {server.compaction_throughput: 0MiB/s}
-workload: load-then-mixed
+workloads: [mixed-90-10, mixed-50-50]
 settings: [syscall-tax=1us]
-duration: 10s
-rounds: 4
+duration: 1600ms
+rounds: 16
 published:
   - source: DataStax, Impact of Meltdown Patches to DSE Performance (2018)
     experiment: Five nodes, replication factor 3, LOCAL_QUORUM, an hour a phase, at the maximum rate
@@ -19,6 +19,8 @@ sizes:
     settings: [boot:pti=on]
     nodes: 5
     target-options: {replication: 3, consistency: LOCAL_QUORUM, server-heap: 8g}
+    workloads: [load-then-mixed]
     parameters: {rows: 50m}
     warmup: 5m
     duration: 1h
+    rounds: 4

@@ -7,8 +7,10 @@ nodes: 3
 target-options: {replication: 3, consistency: LOCAL_QUORUM}
 workload: write
 settings: [syscall-tax=1us]
-duration: 10s
-rounds: 4
+# One ring serves all rounds, since three JVMs on one machine take minutes to warm up.
+schedule: crossover
+duration: 3s
+rounds: 12
 published:
   - source: ScyllaDB, The Cost of Avoiding a Meltdown (2018)
     experiment: Three ScyllaDB nodes, replication factor 3, 8 billion keys
@@ -21,5 +23,7 @@ sizes:
     target-options: {server-heap: 8g}
     parameters: {rows: 8000m}
     concurrency: 1024
+    schedule: sequential
     warmup: 5m
     duration: 20m
+    rounds: 4

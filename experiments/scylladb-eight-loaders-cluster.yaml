@@ -8,9 +8,11 @@ target-options: {replication: 3, consistency: LOCAL_QUORUM}
 workload: write
 loaders: 8
 concurrency: 128
-duration: 10s
+# One ring serves all rounds, since three JVMs on one machine take minutes to warm up.
+schedule: crossover
+duration: 3s
 settings: [syscall-tax=1us]
-rounds: 4
+rounds: 12
 published:
   - source: ScyllaDB, The Cost of Avoiding a Meltdown (2018)
     experiment: Three nodes, replication factor 3, eight loaders, 8 billion keys
@@ -23,5 +25,7 @@ sizes:
     target-options: {server-heap: 8g}
     parameters: {rows: 8000m}
     concurrency: 4096
+    schedule: sequential
     warmup: 5m
     duration: 20m
+    rounds: 4

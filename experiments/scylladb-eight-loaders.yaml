@@ -6,10 +6,9 @@ target: embedded
 workload: write
 loaders: 8
 concurrency: 256
-schedule: sequential
-duration: 5s
+duration: 2s
 settings: [syscall-tax=1us]
-rounds: 4
+rounds: 12
 published:
   - source: ScyllaDB, The Cost of Avoiding a Meltdown (2018)
     experiment: One node, eight loaders, 20 minutes, 1 billion possible keys
@@ -22,3 +21,4 @@ sizes:
     parameters: {rows: 1000m}
     concurrency: 4096
     duration: 20m
+    rounds: 4

@@ -2,14 +2,17 @@ package io.kerneltoll.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kerneltoll.internal.result.Profile;
 import io.kerneltoll.internal.result.ResultFolder;
+import io.kerneltoll.internal.setting.Cpus;
 import io.kerneltoll.server.EmbeddedServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -86,6 +89,24 @@ class JmhTest {
     assertThat(summary.at("/arms/1/readBack/thp").asText())
         .isNotEmpty()
         .isEqualTo(summary.at("/arms/0/readBack/thp").asText());
+  }
+
+  @Test
+  void aForkThatIsJudgedByItsCpuTimeSharesNoCpuWithItsServer() throws Exception {
+    assumeTrue(Runtime.getRuntime().availableProcessors() > 1);
+
+    JsonNode summary =
+        new ShopBuilds(folder)
+            .trial(
+                "--target embedded --setting none --rounds 1 --warmup 0s --metric clientCpuMicrosPerOp"
+                    + " ShopBenchmark.cql -- -wi 1 -w 100ms -i 2")
+            .json(0);
+
+    for (JsonNode state : summary.path("arms").findValues("readBack")) {
+      BitSet ofServer = Cpus.parse(state.path("cpus").asText());
+      assertThat(ofServer.intersects(Cpus.parse(state.path("client:cpus").asText()))).isFalse();
+    }
+    assertThat(summary.path("arms")).hasSize(2);
   }
 
   @Test

@@ -14,14 +14,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * How often the gate and the tuner are right. {@code -Dkerneltoll.share=0.1} takes a tenth of the
- * runs.
+ * runs, and {@code -Dkerneltoll.budget} sets the time of each.
  */
 @Tag("soak")
 @EnabledOnOs(OS.LINUX)
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class OwnCodeSoakTest {
   private static final String GATE =
-      " --metric clientCpuMicrosPerOp --fail-if-worse 0% --budget 5m ShopBenchmark.cql";
+      " --metric clientCpuMicrosPerOp --fail-if-worse 0% ShopBenchmark.cql --budget "
+          + System.getProperty("kerneltoll.budget", "5m");
   private static final double SHARE =
       Double.parseDouble(System.getProperty("kerneltoll.share", "1"));
 

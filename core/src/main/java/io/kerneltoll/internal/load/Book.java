@@ -1,6 +1,8 @@
 package io.kerneltoll.internal.load;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -12,15 +14,27 @@ final class Book {
   final long opened;
 
   private final Recorder[] recorders = new Recorder[RECORDERS];
+  private final AtomicLong lastAnswer;
+  private final LongAccumulator silence = new LongAccumulator(Math::max, 0);
 
   Book(int types, long opened) {
     this.opened = opened;
+    lastAnswer = new AtomicLong(opened);
     Arrays.setAll(recorders, i -> new Recorder(types));
   }
 
   /** The calling thread's. */
   Recorder recorder() {
     return recorders[System.identityHashCode(Thread.currentThread()) & (RECORDERS - 1)];
+  }
+
+  void answered(long now) {
+    silence.accumulate(now - lastAnswer.getAndSet(now));
+  }
+
+  /** The longest time without an answer on any lane. */
+  long silenceNanos() {
+    return silence.get();
   }
 
   long sum(ToLongFunction<Recorder> count) {

@@ -98,6 +98,7 @@ final class LoadEngine implements AutoCloseable {
       long before = running.everyOk();
       tally = running.window(turn.leadIn(), turn.duration());
       operations = running.everyOk() - before;
+      timing = running.timing();
     } else {
       RunningTurn running = begin(turn);
       tally = running.run(threads);

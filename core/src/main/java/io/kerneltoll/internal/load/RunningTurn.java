@@ -60,6 +60,10 @@ final class RunningTurn {
   private volatile @Nullable Executor spare;
   private volatile boolean stopped;
   private volatile boolean callerWaiting;
+
+  /** The whole turn's, or that of the last window. */
+  private Book measured;
+
   private boolean abandoned;
   private long nextCheck;
 
@@ -78,6 +82,7 @@ final class RunningTurn {
     pulse = new Pulse(patience);
     lanes.forEach(lane -> flights.add(new Flight(lane)));
     whole = new Book(operations.size(), 0);
+    measured = whole;
     origin = clock.nanos();
   }
 
@@ -146,6 +151,7 @@ final class RunningTurn {
     pass(length);
     turnOver();
     window = null;
+    measured = book;
     long elapsed = Math.max(1, now() - book.opened);
     Tally sum = book.tally();
     return new Tally(
@@ -191,7 +197,10 @@ final class RunningTurn {
     return sum(Recorder::everyOk);
   }
 
-  /** In an open loop, how late requests left and how long their answers took, in all. */
+  /**
+   * In an open loop, how late requests left and how long their answers took, in all. In a closed
+   * one, the longest silence.
+   */
   Counts timing() {
     return timetable.open()
         ? new Counts(
@@ -199,7 +208,7 @@ final class RunningTurn {
                 Counts.LATE, sum(Recorder::lateNanos) / 1e3,
                 Counts.ANSWER, sum(Recorder::answerNanos) / 1e3),
             Map.of())
-        : Counts.NONE;
+        : new Counts(Map.of(Counts.SILENCE, measured.silenceNanos() / 1e3), Map.of());
   }
 
   private long sum(ToLongFunction<Recorder> count) {
@@ -364,6 +373,9 @@ final class RunningTurn {
         recorder.split(sent - due, now - sent);
       }
       Book open = window;
+      if (!timetable.open()) {
+        (open == null ? whole : open).answered(now);
+      }
       if (open != null) {
         open.recorder().record(type, end, now - due, now - open.opened);
       }

@@ -39,6 +39,7 @@ public final class Analysis {
     /** In how many rounds each doubt arose. */
     private final Map<String, Integer> doubts = new LinkedHashMap<>();
 
+    private final DeferredWork deferred = new DeferredWork();
     private int rounds;
     private double loadSeconds;
   }
@@ -58,7 +59,7 @@ public final class Analysis {
     Design.Load load = design.workloads().get(design.indexOf(round.workload()));
     for (Measurement each :
         design.schedule().equals(Schedule.CROSSOVER.toString())
-            ? DeferredWork.charged(round.measurements(), Objects.equals(load.rate(), 0.0))
+            ? part.deferred.charged(round.measurements(), Objects.equals(load.rate(), 0.0))
             : round.measurements()) {
       boolean emulated = design.emulatedMachine() || design.emulatedArms().contains(each.arm());
       part.phases
@@ -135,9 +136,12 @@ public final class Analysis {
     List<JudgedResult.Trace> traces = new ArrayList<>();
     Set<String> warnings = new LinkedHashSet<>();
     Set<String> notes = new LinkedHashSet<>(design.notes());
-    for (Design.Load load : design.workloads()) {
-      List<Doubt> doubts = doubts(load, warnings);
-      for (Map<String, Series> byArm : part(load.name()).phases.values()) {
+    for (Design.Load whole : design.workloads()) {
+      List<Doubt> doubts = doubts(whole, warnings);
+      for (Map.Entry<Optional<String>, Map<String, Series>> phase :
+          part(whole.name()).phases.entrySet()) {
+        Design.Load load = whole.in(phase.getKey().orElse(null));
+        Map<String, Series> byArm = phase.getValue();
         List<Series> all =
             Stream.concat(Stream.of(Summary.BASELINE), design.arms().stream())
                 .flatMap(arm -> Stream.ofNullable(byArm.get(arm)))

@@ -47,6 +47,7 @@ public record Design(
    * @param metric the primary metric
    * @param rate operations a second; 0 for a closed loop, and null until capacity has been found
    * @param rounds null until the first round's duration has fixed it
+   * @param phases by name, those that have a metric and a rate of their own
    */
   public record Load(
       String name,
@@ -56,19 +57,52 @@ public record Design(
       Duration slice,
       Duration warmup,
       @Nullable Double rate,
-      @Nullable Integer rounds) {
+      @Nullable Integer rounds,
+      Map<String, Phase> phases) {
+    /** One whose phases are all judged alike. */
+    public Load(
+        String name,
+        String metric,
+        int concurrency,
+        Duration duration,
+        Duration slice,
+        Duration warmup,
+        @Nullable Double rate,
+        @Nullable Integer rounds) {
+      this(name, metric, concurrency, duration, slice, warmup, rate, rounds, Map.of());
+    }
+
     public Load withRate(double value) {
-      return new Load(name, metric, concurrency, duration, slice, warmup, value, rounds);
+      return new Load(name, metric, concurrency, duration, slice, warmup, value, rounds, phases);
     }
 
     public Load withMetric(String value) {
-      return new Load(name, value, concurrency, duration, slice, warmup, rate, rounds);
+      return new Load(name, value, concurrency, duration, slice, warmup, rate, rounds, phases);
     }
 
     public Load withRounds(int value) {
-      return new Load(name, metric, concurrency, duration, slice, warmup, rate, value);
+      return new Load(name, metric, concurrency, duration, slice, warmup, rate, value, phases);
+    }
+
+    /** A copy with a metric and a rate for one phase. A workload's only phase has no name. */
+    public Load with(@Nullable String phase, Phase own) {
+      if (phase == null) {
+        return withMetric(own.metric).withRate(own.rate);
+      }
+      Map<String, Phase> all = new LinkedHashMap<>(phases);
+      all.put(phase, own);
+      return new Load(name, metric, concurrency, duration, slice, warmup, rate, rounds, all);
+    }
+
+    /** As it holds in one phase. */
+    public Load in(@Nullable String phase) {
+      Phase own = phase == null ? null : phases.get(phase);
+      return own == null ? this : with(null, own);
     }
   }
+
+  /** What one phase is judged by, and at what rate. */
+  public record Phase(String metric, double rate) {}
 
   /**
    * The design of a comparison of arms.

@@ -28,7 +28,7 @@ public record LoadLine(
   /** An arm of that design. */
   public static LoadLine of(Design design, Summary.Arm arm) {
     int index = design.indexOf(arm.workload());
-    Design.Load load = design.workloads().get(index);
+    Design.Load load = design.workloads().get(index).in(arm.phase());
     // The description lists the workloads in the order of the design, unless they are benchmarks.
     List<WorkloadChoice> asked = design.description().workloads();
     Map<String, String> parameters =

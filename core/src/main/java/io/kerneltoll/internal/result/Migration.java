@@ -61,6 +61,8 @@ final class Migration {
       options.set("seed", tree.required("seed"));
       tree.remove(List.of("request", "seed", "margin", "context"));
     }
+    tree.path("workloads")
+        .forEach(load -> ((ObjectNode) load).putIfAbsent("phases", tree.arrayNode()));
     return tree;
   }
 

@@ -79,6 +79,14 @@ public record Sample(Tally tally, Map<String, Counts> servers, Map<String, Count
     return client().orZero(Counts.WALL) / Math.max(1, loaders.size());
   }
 
+  /** For a single turn of a closed loop, the longest time for which no loader got an answer. */
+  public double silenceMicros() {
+    return loaders.values().stream()
+        .mapToDouble(counts -> counts.orZero(Counts.SILENCE))
+        .min()
+        .orElse(0);
+  }
+
   /** All servers together. */
   public Counts server() {
     return servers.values().stream().reduce(Counts.NONE, Counts::plus);

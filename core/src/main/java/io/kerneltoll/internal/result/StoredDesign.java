@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,10 @@ record StoredDesign(
       Duration slice,
       Duration warmup,
       @Nullable Double rate,
-      @Nullable Integer rounds) {}
+      @Nullable Integer rounds,
+      List<Phase> phases) {}
+
+  record Phase(String name, String metric, double rate) {}
 
   static StoredDesign of(Design design) {
     return new StoredDesign(
@@ -59,7 +63,15 @@ record StoredDesign(
                         each.slice(),
                         each.warmup(),
                         each.rate(),
-                        each.rounds()))
+                        each.rounds(),
+                        each.phases().entrySet().stream()
+                            .map(
+                                phase ->
+                                    new Phase(
+                                        phase.getKey(),
+                                        phase.getValue().metric(),
+                                        phase.getValue().rate()))
+                            .toList()))
             .toList(),
         design.notes());
   }
@@ -86,7 +98,12 @@ record StoredDesign(
                         each.slice,
                         each.warmup,
                         each.rate,
-                        each.rounds))
+                        each.rounds,
+                        each.phases.stream()
+                            .collect(
+                                Collectors.toMap(
+                                    Phase::name,
+                                    phase -> new Design.Phase(phase.metric, phase.rate)))))
             .toList(),
         notes);
   }

@@ -122,7 +122,7 @@ final class ArmData {
     Station station = Station.start(run, arms, use);
     try {
       if (!ready && !(fresh && run.site.hasTemplate(use.template))) {
-        run.sayOnce(
+        run.progress.sayOnce(
             "Preparing the data of "
                 + run.load.label()
                 + DataSetting.VERSION
@@ -174,7 +174,7 @@ final class ArmData {
 
     private void copy(Endpoint endpoint) {
       if (namespace != null) {
-        run.sayOnce(
+        run.progress.sayOnce(
             "In each round every arm gets a copy of the tables in "
                 + Dialect.COPY_PREFIX
                 + "*, which is dropped afterwards. Only kill -9 leaves one behind.");
@@ -185,7 +185,7 @@ final class ArmData {
 
     private void change(Endpoint endpoint) throws InterruptedException {
       Optional<String> script = DataSetting.SQL.of(arm);
-      script.ifPresent(name -> run.sayOnce("Applying " + name));
+      script.ifPresent(name -> run.progress.sayOnce("Applying " + name));
       schemas.put(
           changed(arm),
           dialect(run.resolved)

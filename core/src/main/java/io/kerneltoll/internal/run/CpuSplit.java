@@ -2,6 +2,7 @@ package io.kerneltoll.internal.run;
 
 import io.kerneltoll.internal.base.linux.Machine;
 import io.kerneltoll.internal.base.linux.ThreadStatus;
+import io.kerneltoll.internal.setting.Arm;
 import io.kerneltoll.internal.setting.Assignment;
 import io.kerneltoll.internal.setting.Cpus;
 import io.kerneltoll.internal.setting.Settings;
@@ -14,32 +15,44 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The CPUs of the server and those of the loaders, where the two run on one machine. */
-record CpuSplit(String server, String client) {
+public record CpuSplit(String server, String client) {
   private static final String KEY = "cpus";
   private static final int RING_CPUS = 3;
 
   /** Empty where the user places them, or where they cannot be kept apart. */
   static Optional<CpuSplit> of(ResolvedDescription resolved, Site site, Machine machine) {
     boolean ours =
-        resolved.fresh()
-            && resolved.can(Target.Capability.ATTACHABLE)
-            && !site.remote()
+        !site.remote()
             && !resolved.description().has(Options.SPARK_MASTER)
-            && resolved.arms().size() > 1
-            && resolved.assignments().stream().noneMatch(Focus::changesCpus);
+            && resolved.arms().size() > 1;
+    return ours
+        ? of(
+            resolved.arms(),
+            resolved.target().capabilities(),
+            resolved.description().loaders(),
+            machine)
+        : Optional.empty();
+  }
+
+  /** The same for any clients of a server on this machine. */
+  public static Optional<CpuSplit> of(
+      List<Arm> arms, Set<Target.Capability> server, int clients, Machine machine) {
     String allowed = ThreadStatus.own(machine).get("Cpus_allowed_list");
-    if (!ours || allowed == null) {
+    if (allowed == null
+        || !server.containsAll(Set.of(Target.Capability.FRESH_SERVER, Target.Capability.ATTACHABLE))
+        || arms.stream().flatMap(arm -> arm.assignments().stream()).anyMatch(Focus::changesCpus)) {
       return Optional.empty();
     }
     BitSet cpus = Cpus.parse(allowed);
     machine.read("/sys/devices/system/cpu/online").map(Cpus::parse).ifPresent(cpus::and);
-    return of(cpus, resolved.description().loaders(), machine)
+    return of(cpus, clients, machine)
         .filter(
             split ->
-                !resolved.can(Target.Capability.SEVERAL_NODES)
+                !server.contains(Target.Capability.SEVERAL_NODES)
                     || Cpus.parse(split.server).cardinality() >= RING_CPUS);
   }
 
@@ -85,7 +98,7 @@ record CpuSplit(String server, String client) {
   }
 
   /** A side's settings with its CPUs. */
-  Map<String, String> over(Assignment.Side side, Map<String, String> settings) {
+  public Map<String, String> over(Assignment.Side side, Map<String, String> settings) {
     Map<String, String> all = new LinkedHashMap<>(settings);
     all.put(KEY, side == Assignment.Side.SERVER ? server : client);
     return all;

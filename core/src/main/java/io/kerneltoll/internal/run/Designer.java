@@ -14,6 +14,7 @@ import io.kerneltoll.internal.spec.Options;
 import io.kerneltoll.internal.spec.Rate;
 import io.kerneltoll.internal.spec.ResolvedDescription;
 import io.kerneltoll.internal.spec.Schedule;
+import io.kerneltoll.spi.Parameters;
 import io.kerneltoll.spi.Protocol;
 import io.kerneltoll.spi.Target;
 import java.time.Duration;
@@ -43,13 +44,14 @@ final class Designer {
    */
   private static final int OPEN_LOOP_LANES = 1024;
 
-  // Seconds of warm-up: the limit, and what it usually takes. A budget shortens neither.
+  // Seconds of warm-up for a node: the limit, and what it usually takes. A budget shortens neither.
   private static final int LONGEST_WARM_UP = 60;
   private static final int USUAL_WARM_UP = 10;
   private static final int LONGEST_SLOW_WARM_UP = 180;
-  private static final int USUAL_SLOW_WARM_UP = 60;
+  private static final int USUAL_SLOW_WARM_UP = 90;
 
-  private static final Duration USUAL_START = Duration.ofSeconds(4);
+  private static final int USUAL_START = 4;
+  private static final int USUAL_SLOW_START = 25;
 
   private Designer() {}
 
@@ -104,11 +106,19 @@ final class Designer {
   }
 
   private static Duration usualWarmUp(ResolvedDescription resolved) {
-    Duration usual =
-        Duration.ofSeconds(
-            resolved.can(Target.Capability.SLOW_WARM_UP) ? USUAL_SLOW_WARM_UP : USUAL_WARM_UP);
+    Duration usual = forAll(resolved, USUAL_WARM_UP, USUAL_SLOW_WARM_UP);
     return Collections.min(
         List.of(usual, resolved.description().find(Options.WARMUP).orElse(usual)));
+  }
+
+  /** Nodes and loaders that Kerneltoll starts may share one machine, so their times add up. */
+  private static Duration forAll(ResolvedDescription resolved, int seconds, int ifSlow) {
+    long nodes =
+        Parameters.of(resolved.description().targetOptions())
+            .count("nodes", 1, 1, Integer.MAX_VALUE);
+    return Duration.ofSeconds(
+        nodes * (resolved.can(Target.Capability.SLOW_WARM_UP) ? ifSlow : seconds)
+            + (resolved.description().loaders() - 1L) * seconds);
   }
 
   /** The time that a run may take, if its rounds are not fixed. */
@@ -127,6 +137,7 @@ final class Designer {
           + ".";
     }
     Duration warm = usualWarmUp(resolved);
+    Duration start = forAll(resolved, USUAL_START, USUAL_SLOW_START);
     boolean crossover = design.schedule().equals(Schedule.CROSSOVER.toString());
     Duration needed = Duration.ZERO;
     for (int i = 0; i < design.workloads().size(); i++) {
@@ -146,7 +157,7 @@ final class Designer {
                           ? load.duration().multipliedBy(Capacity.USUAL_TRIALS)
                           : measured)
                       .multipliedBy(description.profiled() ? 2 * turns : turns))
-              .plus(warm.plus(USUAL_START).multipliedBy(crossover ? 1 : turns));
+              .plus(warm.plus(start).multipliedBy(crossover ? 1 : turns));
     }
     return "It will take about "
         + Progress.time(
@@ -172,7 +183,6 @@ final class Designer {
     Description description = resolved.description();
     Rate rate = description.find(Options.RATE).orElse(new Rate(0, 0));
     boolean crossover = schedule == Schedule.CROSSOVER;
-    boolean slow = resolved.can(Target.Capability.SLOW_WARM_UP);
 
     double duration = crossover ? 1.6 : schedule == Schedule.INTERLEAVED ? 4 : 5;
     Integer rounds = description.find(Options.ROUNDS).map(Long::intValue).orElse(null);
@@ -213,7 +223,7 @@ final class Designer {
                     : crossover ? CROSSOVER_SLICE : INTERLEAVED_SLICE),
         description
             .find(Options.WARMUP)
-            .orElse(Duration.ofSeconds(slow ? LONGEST_SLOW_WARM_UP : LONGEST_WARM_UP)),
+            .orElse(forAll(resolved, LONGEST_WARM_UP, LONGEST_SLOW_WARM_UP)),
         rate.share() > 0 || description.has(Options.FLEET) ? null : rate.perSecond(),
         rounds);
   }

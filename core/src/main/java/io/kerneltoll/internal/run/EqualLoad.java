@@ -38,9 +38,14 @@ final class EqualLoad {
   }
 
   /** Whether a workload has a capacity, and can be offered a share of it. */
-  static boolean possible(ResolvedDescription.Load load) {
-    return !load.phased()
-        && !load.plan().has(Plan.Trait.SLOW_OPERATIONS)
-        && !load.plan().has(Plan.Trait.OTHER_PROGRAM);
+  private static boolean possible(ResolvedDescription.Load load) {
+    return !load.phased() && possible(load.plan(), 0);
+  }
+
+  /** The same for one of its phases. */
+  static boolean possible(Plan plan, int phase) {
+    return plan.phases().get(phase).count() == 0
+        && !plan.has(Plan.Trait.SLOW_OPERATIONS)
+        && !plan.has(Plan.Trait.OTHER_PROGRAM);
   }
 }

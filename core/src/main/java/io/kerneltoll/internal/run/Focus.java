@@ -42,48 +42,58 @@ final class Focus {
         && (!assignment.key().equals("boot:mitigations") || assignment.value().contains("nosmt"));
   }
 
-  /** What a warm closed loop calls for; empty if the design is right as it is. */
-  static Optional<Change> of(WorkloadRun run, Usage usage) {
-    if (run.rate() > 0 || !EqualLoad.possible(run.load)) {
+  /** What a phase's closed loop calls for; empty if the design is right as it is. */
+  static Optional<Change> of(WorkloadRun run, int phase, Usage usage) {
+    String name = run.phaseName(phase);
+    String where = run.load.label() + (name == null ? "" : ", phase " + name + ",");
+    String metric = run.design.in(name).metric();
+    boolean paced = EqualLoad.possible(run.load.plan(), phase);
+    // A counted phase gives no rate beforehand, but it is the same work in every arm.
+    if (run.rate(phase) > 0 || !(paced || run.load.plan().phases().get(phase).count() > 0)) {
       return Optional.empty();
     }
-    long rate =
-        Math.max(
-            1,
-            Math.round(
-                Math.min(
-                    SHARE * usage.sample().tally().throughput(),
-                    MOST_FOR_A_LOADER * run.resolved.description().loaders())));
-    Design.Load paced = run.design.withRate((double) rate);
-    String atRate = " is compared at " + rate + " operations a second in every arm";
+    long rate = paced ? rate(run, usage) : 0;
+    String how =
+        " is compared "
+            + (paced ? "at " + rate + " operations a second" : "for the same work")
+            + " in every arm.";
     if (run.resolved.description().has(Options.METRIC)) {
-      return paced.metric().equals(Metrics.TOTAL_CPU)
-              || Stream.of(Assignment.Side.values())
-                  .map(Metrics::cpu)
-                  .anyMatch(paced.metric()::equals)
-          ? Optional.of(new Change(paced, "The CPU time of " + paced.name() + atRate + "."))
+      return paced && isCpu(metric)
+          ? Optional.of(
+              new Change(
+                  run.design.with(name, new Design.Phase(metric, (double) rate)),
+                  "The CPU time of " + where + how))
           : Optional.empty();
     }
+    boolean shared = !run.site.remote() && usage.contended();
     return side(run.resolved.arms())
-        .filter(usage::known)
-        .flatMap(
-            side -> {
-              String name = side.toString().toLowerCase(Locale.ROOT);
-              boolean shared = !run.site.remote() && usage.contended();
-              return shared || usage.heldBack(side)
-                  ? Optional.of(
-                      new Change(
-                          paced.withMetric(Metrics.cpu(side)),
-                          "In "
-                              + paced.name()
-                              + " the "
-                              + name
-                              + (shared ? " shares its CPUs" : " is not the limit")
-                              + ", so throughput would not show its cost. Its CPU time per operation"
-                              + atRate
-                              + "."))
-                  : Optional.empty();
-            });
+        .filter(side -> metric.equals(Metrics.THROUGHPUT) && usage.known(side))
+        .filter(side -> shared || usage.heldBack(side))
+        .map(
+            side ->
+                new Change(
+                    run.design.with(name, new Design.Phase(Metrics.cpu(side), (double) rate)),
+                    "In "
+                        + where
+                        + " the "
+                        + side.toString().toLowerCase(Locale.ROOT)
+                        + (shared ? " shares its CPUs" : " is not the limit")
+                        + ", so throughput would not show its cost. Its CPU time per operation"
+                        + how));
+  }
+
+  private static long rate(WorkloadRun run, Usage usage) {
+    return Math.max(
+        1,
+        Math.round(
+            Math.min(
+                SHARE * usage.sample().tally().throughput(),
+                MOST_FOR_A_LOADER * run.resolved.description().loaders())));
+  }
+
+  private static boolean isCpu(String metric) {
+    return metric.equals(Metrics.TOTAL_CPU)
+        || Stream.of(Assignment.Side.values()).map(Metrics::cpu).anyMatch(metric::equals);
   }
 
   private static Optional<Assignment.Side> side(List<Arm> arms) {

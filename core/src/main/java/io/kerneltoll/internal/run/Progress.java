@@ -3,7 +3,9 @@ package io.kerneltoll.internal.run;
 import io.kerneltoll.internal.base.text.Secrets;
 import io.kerneltoll.internal.load.Clock;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -15,6 +17,7 @@ public final class Progress {
   private static final long REMIND_NANOS = 20_000_000_000L;
 
   private final Consumer<String> sink;
+  private final Set<String> said = new HashSet<>();
   private String activity = "";
   private final Clock clock;
   private long lastSaid;
@@ -33,6 +36,12 @@ public final class Progress {
   void say(String message) {
     sink.accept(Secrets.redact(message));
     lastSaid = clock.nanos();
+  }
+
+  void sayOnce(String message) {
+    if (said.add(message)) {
+      say(message);
+    }
   }
 
   /** Notes what is being done, and says so unless something was said a moment ago. */

@@ -23,6 +23,7 @@ public final class Rig {
   private final Progress progress;
   private final Clock clock;
   private final long started;
+  private boolean unpaired;
 
   /** Where the rounds go. */
   public interface Ledger {
@@ -53,12 +54,17 @@ public final class Rig {
 
   /** The budget counts from now. With the seed, the name decides the order. */
   public Rig(String name, long seed, int arms, Progress progress) {
+    this(name, seed, arms, progress, progress.clock().nanos());
+  }
+
+  /** The same from an earlier time on the clock, which is booked to the first round. */
+  public Rig(String name, long seed, int arms, Progress progress, long started) {
     this.name = name;
     this.seed = seed;
     this.arms = arms;
     this.progress = progress;
     clock = progress.clock();
-    started = clock.nanos();
+    this.started = started;
   }
 
   /** Takes the rounds, and closes the taker. */
@@ -86,8 +92,8 @@ public final class Rig {
         if (length.rounds() == null) {
           Duration left = length.budget().minusNanos(now - started).minus(taker.extra());
           int fit = (int) Math.max(Estimate.FEWEST_ROUNDS, number + left.dividedBy(usual));
-          // Rounds balance each other in pairs.
-          fit -= fit > Estimate.FEWEST_ROUNDS + 1 ? fit % 2 : 0;
+          // A turn that is left over in one round is mirrored in the next.
+          fit -= unpaired && fit > Estimate.FEWEST_ROUNDS + 1 ? fit % 2 : 0;
           int planned = Math.max(number, Math.min(fit, ledger.needed(number)));
           if (rounds == null || rounds != planned) {
             rounds = planned;
@@ -124,7 +130,9 @@ public final class Rig {
 
   private List<Round> round(TurnTaker taker, int number) throws IOException, InterruptedException {
     Order order = new Order(seed, name, number, arms);
-    for (int arm : order.turns(taker.beginRound(number, order))) {
+    int each = taker.beginRound(number, order);
+    unpaired = each % 2 == 1;
+    for (int arm : order.turns(each)) {
       taker.take(arm);
       progress.remind();
     }

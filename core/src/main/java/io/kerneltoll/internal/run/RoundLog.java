@@ -3,6 +3,7 @@ package io.kerneltoll.internal.run;
 import io.kerneltoll.internal.base.counter.Counts;
 import io.kerneltoll.internal.base.profile.Sampled;
 import io.kerneltoll.internal.base.stats.Estimate;
+import io.kerneltoll.internal.load.Tally;
 import io.kerneltoll.internal.load.Timeline;
 import io.kerneltoll.internal.load.Turn;
 import io.kerneltoll.internal.result.Measurement;
@@ -11,7 +12,6 @@ import io.kerneltoll.internal.result.Profile;
 import io.kerneltoll.internal.result.Round;
 import io.kerneltoll.internal.result.Sample;
 import io.kerneltoll.internal.spec.Options;
-import io.kerneltoll.spi.Plan;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Gathers a round's measurements as they are taken. */
 final class RoundLog {
@@ -101,7 +100,9 @@ final class RoundLog {
     }
     Profiling profiling =
         new Profiling(
-            phaseName(turn.phase()), turn.duration().multipliedBy(2L * order.size()), run::sayOnce);
+            run.phaseName(turn.phase()),
+            turn.duration().multipliedBy(2L * order.size()),
+            run.progress::sayOnce);
     List<Integer> arms = order.stream().distinct().toList();
     for (int arm : arms) {
       for (Map.Entry<String, Sampled> side : stations.activate(arm).sides().entrySet()) {
@@ -117,11 +118,6 @@ final class RoundLog {
       }
     }
     profiles.addAll(profiling.profiles());
-  }
-
-  private @Nullable String phaseName(int phase) {
-    List<Plan.Phase> phases = run.load.plan().phases();
-    return phases.size() > 1 ? phases.get(phase).name() : null;
   }
 
   private List<Measurement> measurements() {
@@ -232,7 +228,11 @@ final class RoundLog {
       Optional<Turn> turn = run.syscallTurn(phase);
       if (turn.isPresent() && countsSyscalls()) {
         long start = run.progress.clock().nanos();
-        untimed = station.run(turn.get(), () -> {});
+        untimed = run.uncountable != null ? run.uncountable : station.run(turn.get(), () -> {});
+        if (Stream.of(untimed.server(), untimed.client())
+            .allMatch(counts -> counts.absent().containsKey(Counts.SYSCALLS))) {
+          run.uncountable = new Sample(Tally.NONE, untimed.servers(), untimed.loaders());
+        }
         untimedNanos += run.progress.clock().nanos() - start;
       }
     }
@@ -240,7 +240,7 @@ final class RoundLog {
     Measurement measurement() {
       return new Measurement(
           run.resolved.nameOf(arm),
-          phaseName(phase),
+          run.phaseName(phase),
           run.load.plan().phases().get(phase).operations(),
           timed.extendedFrom(thoroughOperations),
           untimed,

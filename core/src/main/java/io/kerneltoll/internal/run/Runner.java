@@ -31,12 +31,14 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -242,7 +244,8 @@ public final class Runner {
         run.pooled = ScheduleChoice.pooled(resolved, site);
       }
       if (done == 0 && folder.partial(run.load.label(), 1).isEmpty()) {
-        run.pilot = usage -> focus(run, usage, ledger);
+        Set<Integer> seen = new HashSet<>();
+        run.pilot = (phase, usage) -> seen.add(phase) && focus(run, phase, usage, ledger);
       }
       rig.run(
           schedule == Schedule.SEQUENTIAL
@@ -255,10 +258,9 @@ public final class Runner {
     site.dropTemplate();
   }
 
-  private static boolean focus(WorkloadRun run, Usage usage, FolderLedger ledger)
+  private static boolean focus(WorkloadRun run, int phase, Usage usage, FolderLedger ledger)
       throws IOException {
-    run.pilot = later -> false;
-    Optional<Focus.Change> change = Focus.of(run, usage);
+    Optional<Focus.Change> change = Focus.of(run, phase, usage);
     if (change.isPresent()) {
       ledger.update(change.get().design(), change.get().note());
     }

@@ -3,6 +3,8 @@ package io.kerneltoll.internal.run;
 import io.kerneltoll.internal.result.Metrics;
 import io.kerneltoll.internal.result.ResultFolder;
 import io.kerneltoll.internal.result.Round;
+import io.kerneltoll.internal.result.Sample;
+import io.kerneltoll.internal.result.Usage;
 import io.kerneltoll.internal.setting.Arm;
 import io.kerneltoll.internal.setting.Setting;
 import io.kerneltoll.spi.Plan;
@@ -101,16 +103,20 @@ final class Sequential implements TurnTaker {
         run.stagger(station, phase);
       }
       RoundLog.Entry entry = log.begin(position, phase, state);
-      entry.measure(station, run.wholeTurn(phase, run.measuredAfter(warmed)), true);
+      Sample sample = entry.measure(station, run.wholeTurn(phase, run.measuredAfter(warmed)), true);
       if (phases.get(phase).count() == 0) {
         log.profile(List.of(position), arm -> station, run.wholeTurn(phase, run.design.duration()));
-      } else if (run.resolved.description().profiled()) {
-        run.warnings.add(
-            "Phase "
-                + phases.get(phase).name()
-                + " of "
-                + run.load.label()
-                + " has no profile: it cannot be run a second time.");
+      } else {
+        // With no warm-up, only the turn itself shows which side is the limit.
+        run.pilot.redesigns(phase, new Usage(sample, state));
+        if (run.resolved.description().profiled()) {
+          run.warnings.add(
+              "Phase "
+                  + phases.get(phase).name()
+                  + " of "
+                  + run.load.label()
+                  + " has no profile: it cannot be run a second time.");
+        }
       }
       entry.countSyscalls(station);
     }

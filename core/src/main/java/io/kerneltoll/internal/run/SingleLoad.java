@@ -110,7 +110,8 @@ public final class SingleLoad {
     } else {
       run.progress.doing("Warming up");
       station.run(
-          Turn.timed(phase, Duration.ZERO, run.design.warmup(), run.rate(), Meter.Kind.NOTHING),
+          Turn.timed(
+              phase, Duration.ZERO, run.design.warmup(), run.rate(phase), Meter.Kind.NOTHING),
           () -> {});
     }
     if (operations == 0) {
@@ -118,8 +119,9 @@ public final class SingleLoad {
     }
     run.progress.doing("Running " + run.load.label());
     return operations > 0
-        ? Turn.counted(phase, operations, run.rate())
-        : Turn.timed(phase, Duration.ZERO, run.design.duration(), run.rate(), Meter.Kind.TIMED);
+        ? Turn.counted(phase, operations, run.rate(phase))
+        : Turn.timed(
+            phase, Duration.ZERO, run.design.duration(), run.rate(phase), Meter.Kind.TIMED);
   }
 
   private static Loaded result(WorkloadRun run, Round round, @Nullable Path out)

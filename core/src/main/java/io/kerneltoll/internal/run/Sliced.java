@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.kerneltoll.internal.base.counter.Meter;
 import io.kerneltoll.internal.base.text.Quantities;
 import io.kerneltoll.internal.load.Latencies;
+import io.kerneltoll.internal.result.Pauses;
 import io.kerneltoll.internal.result.Round;
 import io.kerneltoll.internal.result.Sample;
 import io.kerneltoll.internal.setting.Arm;
@@ -44,6 +45,9 @@ final class Sliced implements TurnTaker {
   private static final Duration SLICE_BESIDE_BACKGROUND = Duration.ofMillis(750);
 
   private static final double NOTABLE_BACKGROUND = 0.05;
+
+  /** A slice misses half a stall at worst, so this many keep that within a tenth of their cost. */
+  private static final int STALLS_PER_SLICE = 5;
 
   /** The longest that stalls make a slice. */
   private static final Duration SLICE_AROUND_STALLS = Duration.ofMillis(500);
@@ -160,7 +164,8 @@ final class Sliced implements TurnTaker {
   public void take(int arm) throws IOException, InterruptedException {
     Duration own = Duration.ofNanos(Math.round(length.toNanos() * stretches[taken[arm]]));
     Meter.Kind kind = taken[arm]++ % THOROUGH_EVERY == 0 ? Meter.Kind.TIMED : Meter.Kind.BRIEF;
-    entries.get(arm).add(activate(arm).runOrFail(run.slice(0, own, kind)));
+    Sample sample = activate(arm).runOrFail(run.slice(0, own, kind));
+    entries.get(arm).add(run.flows() ? Pauses.counted(sample) : sample);
   }
 
   @Override
@@ -170,7 +175,7 @@ final class Sliced implements TurnTaker {
             / 1e6
             / statistics.size();
     run.doubts.remove(LONG_QUEUES);
-    if (run.rate() > 0 && entries.stream().anyMatch(each -> queuesOutlastSlices(each.timed()))) {
+    if (run.rate(0) > 0 && entries.stream().anyMatch(each -> queuesOutlastSlices(each.timed()))) {
       run.doubts.add(LONG_QUEUES);
     }
     for (int arm = 0; arm < statistics.size(); arm++) {
@@ -213,10 +218,10 @@ final class Sliced implements TurnTaker {
     Duration slice = run.design.slice();
     WarmUp.Warmed warmed = WarmUp.run(run, 0, slice, nodes);
     Duration needed = warmed.latency().multipliedBy(LATENCIES_PER_SLICE);
-    if (run.rate() > 0) {
+    if (run.rate(0) > 0) {
       needed =
           Collections.max(
-              List.of(needed, Duration.ofNanos((long) (LATENCIES_PER_SLICE * 1e9 / run.rate()))));
+              List.of(needed, Duration.ofNanos((long) (LATENCIES_PER_SLICE * 1e9 / run.rate(0)))));
     }
     boolean asked = run.resolved.description().has(Options.SLICE);
     if (asked && slice.compareTo(needed) < 0) {
@@ -224,10 +229,10 @@ final class Sliced implements TurnTaker {
     }
     // A slice waits for a stall to end, so what is discarded next holds too few of them.
     Duration forStalls =
-        run.rate() > 0
+        run.rate(0) > 0
             ? Duration.ZERO
             : Collections.min(
-                List.of(warmed.stall().multipliedBy(LATENCIES_PER_SLICE), SLICE_AROUND_STALLS));
+                List.of(warmed.stall().multipliedBy(STALLS_PER_SLICE), SLICE_AROUND_STALLS));
     Duration forBackground =
         !crossover && warmed.background() > NOTABLE_BACKGROUND
             ? SLICE_BESIDE_BACKGROUND

@@ -74,7 +74,7 @@ final class Station implements AutoCloseable {
     routes = new Routes(run, arms);
     pools = new PoolFilters(arms, run.pooled);
     if (routes.attachesTax()) {
-      run.sayOnce(SyscallTax.ANNOUNCEMENT);
+      run.progress.sayOnce(SyscallTax.ANNOUNCEMENT);
     }
     server = run.site.start(routes.request(data.template()), run.progress::say);
   }
@@ -260,7 +260,7 @@ final class Station implements AutoCloseable {
     ofClient.forEach((key, value) -> state.put(Assignment.Side.CLIENT.qualify(key), value));
     state.putAll(requireNonNull(client).software());
     state.putAll(data.readBack(state.get(Node.VERSION)));
-    if (!run.site.remote() && run.rate() == 0 && !run.resolved.description().has(Options.METRIC)) {
+    if (!run.site.remote() && run.rate(0) == 0 && !run.resolved.description().has(Options.METRIC)) {
       ArmCheck.unseenSharing(run.resolved.arms(), state, server.endpoint())
           .ifPresent(run.doubts::add);
     }

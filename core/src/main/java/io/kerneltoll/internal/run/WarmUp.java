@@ -4,7 +4,6 @@ import io.kerneltoll.internal.base.counter.Counts;
 import io.kerneltoll.internal.base.counter.Meter;
 import io.kerneltoll.internal.base.text.Quantities;
 import io.kerneltoll.internal.load.Clock;
-import io.kerneltoll.internal.load.Outcomes;
 import io.kerneltoll.internal.load.Turn;
 import io.kerneltoll.internal.result.Sample;
 import io.kerneltoll.internal.result.Usage;
@@ -40,7 +39,11 @@ final class WarmUp {
   /** The share of a CPU above which a compiler still has a backlog. */
   private static final double BUSY_COMPILER = 0.5;
 
+  /** A rarer stall cannot keep step with the slices. */
+  private static final double FREQUENT = 0.8;
+
   private final List<Sample> windows = new ArrayList<>();
+  private final List<Double> silences = new ArrayList<>();
   private boolean levelledOff;
 
   /** Gives one node the machine. */
@@ -53,7 +56,7 @@ final class WarmUp {
    *
    * @param spent on each node
    * @param latency the mean of the slowest type of operation, towards the end
-   * @param stall the p99 latency then
+   * @param stall the longest time without an answer, as one slice in five had it then
    * @param background the share of a server's CPU time that went to work which it had put off
    */
   record Warmed(Duration spent, Duration latency, Duration stall, double background) {
@@ -82,7 +85,8 @@ final class WarmUp {
       // Windows of a few slow operations are too coarse to show a trend.
       Duration once = Collections.min(List.of(limit, run.design.duration()));
       for (Activation node : nodes) {
-        node.take().runOrFail(Turn.timed(phase, Duration.ZERO, once, run.rate(), Meter.Kind.TIMED));
+        node.take()
+            .runOrFail(Turn.timed(phase, Duration.ZERO, once, run.rate(phase), Meter.Kind.TIMED));
       }
       return Warmed.NOT;
     }
@@ -106,7 +110,7 @@ final class WarmUp {
       run.progress.remind();
     }
     Station first = nodes.get(0).take();
-    if (run.pilot.redesigns(new Usage(sum(histories.get(0).stretch(0)), first.readBack()))) {
+    if (run.pilot.redesigns(phase, new Usage(sum(histories.get(0).stretch(0)), first.readBack()))) {
       Warmed again = run(run, phase, slice, nodes);
       return new Warmed(
           spent.plus(again.spent()), again.latency(), again.stall(), again.background());
@@ -135,7 +139,9 @@ final class WarmUp {
     Station station;
     do {
       station = node.take();
-      sum = sum.then(station.runOrFail(turn));
+      Sample sample = station.runOrFail(turn);
+      silences.add(sample.silenceMicros());
+      sum = sum.then(sample);
     } while (clock.nanos() < end);
     // Each round asks for them, and the first asking makes a JVM throw compiled code away.
     station.statistics();
@@ -207,15 +213,9 @@ final class WarmUp {
         < QUIET_COMPILER * last.tally().elapsedNanos() / 1e3;
   }
 
-  /** Among too few operations for a p99, the slowest speaks. */
   private Duration stall() {
-    Outcomes total = sum(stretch(0)).tally().total();
-    return Duration.ofNanos(
-        total
-            .percentile(99)
-            .or(() -> total.percentile(100))
-            .map(found -> (long) (found.micros() * 1e3))
-            .orElse(0L));
+    List<Double> last = silences.stream().skip(silences.size() * 2L / 3).sorted().toList();
+    return Duration.ofNanos(Math.round(1e3 * last.get((int) (FREQUENT * last.size()))));
   }
 
   private double background() {

@@ -8,6 +8,7 @@ import io.kerneltoll.internal.load.Problem;
 import io.kerneltoll.internal.load.Turn;
 import io.kerneltoll.internal.result.Design;
 import io.kerneltoll.internal.result.Metrics;
+import io.kerneltoll.internal.result.Sample;
 import io.kerneltoll.internal.result.Usage;
 import io.kerneltoll.internal.setting.Arm;
 import io.kerneltoll.internal.setting.Assignment;
@@ -62,8 +63,8 @@ final class WorkloadRun implements AutoCloseable {
 
   private final ArmData data = new ArmData(this);
 
-  /** Hears of the first warm closed loop, and says whether it changed the design. */
-  Pilot pilot = usage -> false;
+  /** Hears of each phase's first closed loop, and says whether it changed the design. */
+  Pilot pilot = (phase, usage) -> false;
 
   /** Whether the load runs on while the arms are switched. */
   boolean gapless;
@@ -71,8 +72,11 @@ final class WorkloadRun implements AutoCloseable {
   /** The kernel settings that go by {@link PoolFilters}. */
   Set<String> pooled = Set.of();
 
+  /** A turn in which neither side's system calls could be counted, which need not be repeated. */
+  @Nullable Sample uncountable;
+
   interface Pilot {
-    boolean redesigns(Usage usage) throws IOException;
+    boolean redesigns(int phase, Usage usage) throws IOException;
   }
 
   WorkloadRun(
@@ -99,12 +103,6 @@ final class WorkloadRun implements AutoCloseable {
     }
   }
 
-  void sayOnce(String message) {
-    if (shown.add(message)) {
-      progress.say(message);
-    }
-  }
-
   void markCold() {
     warnings.add("The figures of " + load.label() + " are cold: there was no warm-up.");
     doubts.add("it was measured cold, so leave out --warmup 0s");
@@ -117,18 +115,18 @@ final class WorkloadRun implements AutoCloseable {
    */
   Turn slice(int phase, Duration length, Meter.Kind kind) {
     Duration leadIn =
-        rate() > 0 && Metrics.isLatency(design.metric())
+        rate(phase) > 0 && Metrics.isLatency(design.metric())
             ? length.dividedBy(LEAD_IN_DIVISOR)
             : Collections.min(List.of(length, design.slice()))
-                .dividedBy(gapless || rate() > 0 ? 2 * LEAD_IN_DIVISOR : LEAD_IN_DIVISOR);
+                .dividedBy(gapless || rate(phase) > 0 ? 2 * LEAD_IN_DIVISOR : LEAD_IN_DIVISOR);
     return flows()
         ? Turn.flowing(phase, leadIn, length, kind)
-        : Turn.timed(phase, leadIn, length, rate(), kind);
+        : Turn.timed(phase, leadIn, length, rate(phase), kind);
   }
 
   /** At a rate each slice drains, so that no arm's backlog is carried into the next. */
   boolean flows() {
-    return gapless && rate() == 0;
+    return gapless && rate(0) == 0;
   }
 
   /** How long a server that was warmed for so long is measured. */
@@ -189,8 +187,15 @@ final class WorkloadRun implements AutoCloseable {
     }
   }
 
-  double rate() {
-    return Objects.requireNonNullElse(design.rate(), 0.0);
+  /** Operations a second, or 0 in a closed loop. */
+  double rate(int phase) {
+    return Objects.requireNonNullElse(design.in(phaseName(phase)).rate(), 0.0);
+  }
+
+  /** As results show it: a workload's only phase has none. */
+  @Nullable String phaseName(int phase) {
+    List<Plan.Phase> phases = load.plan().phases();
+    return phases.size() > 1 ? phases.get(phase).name() : null;
   }
 
   /** A station that runs one arm for all its life, on a copy of data that was prepared once. */
@@ -211,7 +216,8 @@ final class WorkloadRun implements AutoCloseable {
     if (!design.warmup().isZero() && !load.plan().has(Plan.Trait.SLOW_OPERATIONS)) {
       Duration length =
           Duration.ofNanos(1 + chance.nextLong(1 + design.duration().toNanos() / STAGGER_DIVISOR));
-      station.run(Turn.timed(phase, Duration.ZERO, length, rate(), Meter.Kind.NOTHING), () -> {});
+      station.run(
+          Turn.timed(phase, Duration.ZERO, length, rate(phase), Meter.Kind.NOTHING), () -> {});
     }
   }
 
@@ -251,8 +257,8 @@ final class WorkloadRun implements AutoCloseable {
             ? Duration.ZERO
             : Collections.min(List.of(design.duration().dividedBy(10), Duration.ofSeconds(1)));
     return count > 0
-        ? Turn.counted(phase, count, rate())
-        : Turn.timed(phase, leadIn, length, rate(), Meter.Kind.TIMED);
+        ? Turn.counted(phase, count, rate(phase))
+        : Turn.timed(phase, leadIn, length, rate(phase), Meter.Kind.TIMED);
   }
 
   /**
@@ -269,6 +275,6 @@ final class WorkloadRun implements AutoCloseable {
         load.plan().has(Plan.Trait.SLOW_OPERATIONS)
             ? Duration.ofSeconds(2)
             : Duration.ofMillis(300);
-    return Optional.of(Turn.timed(phase, Duration.ZERO, length, rate(), Meter.Kind.SYSCALLS));
+    return Optional.of(Turn.timed(phase, Duration.ZERO, length, rate(phase), Meter.Kind.SYSCALLS));
   }
 }

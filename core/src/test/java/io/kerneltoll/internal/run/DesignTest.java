@@ -44,7 +44,7 @@ class DesignTest {
           --setting ssbd=on --rate 90% | sequential | queues must have time
           --setting ssbd=on --parameter traits=DISK_BOUND | sequential | waits for the disk
           --setting ssbd=on --parameter traits=SLOW_OPERATIONS | sequential | outlast a slice
-          --setting ssbd=on --parameter phases=2 | sequential | runs in phases
+          --setting ssbd=on --parameter phases=0,0 | sequential | runs in phases
           --setting ssbd=on --can FRESH_SERVER,ATTACHABLE,SEVERAL_NODES | sequential | cluster
           --setting smt=off | sequential | whole machine
           --setting sysctl.vm.swappiness=1 | sequential | may act late
@@ -73,7 +73,7 @@ class DesignTest {
       textBlock =
           """
           --setting thp=off --schedule crossover | crossover schedule is not possible
-          --setting ssbd=on --parameter phases=2 --schedule interleaved | runs in phases
+          --setting ssbd=on --parameter phases=0,0 --schedule interleaved | runs in phases
           --setting thp=off --can ATTACHABLE | does not start simulated
           --setting ssbd=on --can SLOW_WARM_UP | --allow-attach
           --setting ssbd=on --loaders 4 --concurrency 2 | at least --loaders

@@ -8,6 +8,7 @@ import io.kerneltoll.Comparison;
 import io.kerneltoll.Result;
 import io.kerneltoll.Verdict;
 import io.kerneltoll.internal.result.Metrics;
+import io.kerneltoll.internal.result.ResultFolder;
 import io.kerneltoll.internal.result.Summary;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +49,14 @@ class DoubtsTest {
     Comparison stored = Result.read(folder).comparison("ssbd=on");
     assertThat(stored.withheld().orElseThrow()).contains(reason);
     assertThat(stored.provenNoWorseThan(0.9)).isFalse();
+  }
+
+  @Test
+  void moreNodesAndLoadersMayWarmUpForLongerAndTheForecastSaysSo() throws Exception {
+    run("--nodes 2 --loaders 2 --rounds 3 --duration 1s");
+
+    assertThat(ResultFolder.open(folder).design().workloads().get(0).warmup()).hasMinutes(3);
+    assertThat(machine.said).contains("It will take about 48s.");
   }
 
   @Test

@@ -101,7 +101,7 @@ class FleetTest {
     "0@50%, --fleet",
     "30@60% --rate 100, not both",
     "30@60% --setting cpus=0, the same CPUs",
-    "30@60% --parameter phases=2, runs in phases"
+    "'30@60% --parameter phases=0,0', runs in phases"
   })
   void aQuestionWithoutAnAnswerIsRefused(String flags, String message) {
     assertThatThrownBy(() -> machine.run("--setting ssbd=on --fleet " + flags, folder))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.kerneltoll.Verdict;
 import io.kerneltoll.internal.base.process.LocalMachine;
 import io.kerneltoll.internal.result.Metrics;
+import io.kerneltoll.internal.result.ResultFolder;
 import io.kerneltoll.internal.result.Summary;
 import io.kerneltoll.internal.setting.Cpus;
 import java.nio.file.Files;
@@ -37,6 +38,43 @@ class FocusTest {
     assertThat(summary.arms().get(1).metrics().get(Metrics.THROUGHPUT))
         .isCloseTo(summary.arms().get(0).metrics().get(Metrics.THROUGHPUT), within(1.0));
     assertThat(summary.notes()).anyMatch(note -> note.contains("is not the limit"));
+  }
+
+  @Test
+  void eachPhaseThatWaitsForTheLoaderIsJudgedByItsCpu() throws Exception {
+    machine.cpus = "0-3";
+    machine.loaderBusy = 1;
+
+    Summary summary = machine.run("--setting ssbd=on --rounds 8 --parameter phases=2000,0", folder);
+
+    assertThat(summary.comparisons())
+        .hasSize(2)
+        .allSatisfy(
+            found -> {
+              assertThat(found.metric()).isEqualTo("serverCpuMicrosPerOp");
+              assertThat(machine.factor).isBetween(found.low(), found.high());
+              assertThat(found.verdict()).isEqualTo(Verdict.COSTS);
+            });
+    assertThat(summary.notes())
+        .anyMatch(note -> note.matches(".*part-0.* for the same work .*"))
+        .anyMatch(note -> note.matches(".*part-1.* at \\d+ operations a second .*"));
+    assertThat(summary.arms().get(3).metrics().get(Metrics.THROUGHPUT))
+        .isCloseTo(summary.arms().get(2).metrics().get(Metrics.THROUGHPUT), within(1.0));
+    assertThat(ResultFolder.open(folder).result().summary().comparisons())
+        .isEqualTo(summary.comparisons());
+  }
+
+  @Test
+  void aPhasesCpuTimeThatWasAskedForIsComparedAtOneRate() throws Exception {
+    Summary summary =
+        machine.run(
+            "--setting ssbd=on --rounds 3 --parameter phases=0,0 --metric serverCpuMicrosPerOp",
+            folder);
+
+    assertThat(summary.arms())
+        .hasSize(4)
+        .allSatisfy(
+            arm -> assertThat(arm.metrics().get(Metrics.THROUGHPUT)).isBetween(160.0, 220.0));
   }
 
   @Test

@@ -11,10 +11,10 @@ import io.kerneltoll.spi.Target;
 import io.kerneltoll.spi.Target.Capability;
 import io.kerneltoll.spi.Workload;
 import java.sql.Connection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The target and the workload of a {@link SimulatedMachine}, which does all their work. */
@@ -38,16 +38,21 @@ public class Simulated implements Target, Workload {
         Set.of("server."));
   }
 
-  /** The parameter {@code traits} lists its traits, and {@code operations} its operation types. */
+  /**
+   * The parameter {@code traits} lists its traits, {@code operations} its operation types, and
+   * {@code phases} the count of each phase.
+   */
   @Override
   public Plan plan(Workload.Request request) {
-    Plan.Phase phase =
-        new Plan.Phase(
-            "measure",
-            named(request.parameters().text("operations").orElse("request")).toList(),
-            0);
+    List<String> operations =
+        named(request.parameters().text("operations").orElse("request")).toList();
+    List<String> counts = named(request.parameters().text("phases").orElse("0")).toList();
     return Plan.of(
-            4, Collections.nCopies((int) request.parameters().count("phases", 1, 1, 2), phase))
+            4,
+            IntStream.range(0, counts.size())
+                .mapToObj(
+                    i -> new Plan.Phase("part-" + i, operations, Long.parseLong(counts.get(i))))
+                .toList())
         .withOptionSettings(Set.of("transport"))
         .withTraits(
             named(request.parameters().text("traits").orElse(""))

@@ -57,6 +57,15 @@ final class SimulatedMachine implements Equipment, Site {
 
   double throttledShare;
 
+  /** How long a server pauses to collect the garbage of about a thousand requests. */
+  Duration pause = Duration.ZERO;
+
+  /** How much longer a setting makes those pauses. */
+  double pauseFactor = 1;
+
+  /** Whether the collector's CPU time can be read. */
+  boolean showsCollector = true;
+
   /** Whether the server's processes seem to use no CPU. */
   boolean idle;
 

@@ -32,7 +32,9 @@ final class SimulatedNode implements NodeControl {
   private double backgroundBytes;
   private double compilerNanos;
   private double workedNanos;
+  private double collectingNanos;
   private long served;
+  private int untilPause;
 
   /** Background work that is still to do, at the baseline's price. */
   private double backlogNanos;
@@ -64,6 +66,12 @@ final class SimulatedNode implements NodeControl {
     if (workedNanos < machine.compiling.toNanos()) {
       compilerNanos += work;
       work *= 2;
+    }
+    if (!machine.pause.isZero() && --untilPause <= 0) {
+      untilPause = 800 + machine.random.nextInt(400);
+      double pause = machine.pause.toNanos() * (set ? machine.pauseFactor : 1);
+      collectingNanos += pause;
+      work += pause;
     }
     workedNanos += work;
     cpuNanos += work;
@@ -125,6 +133,7 @@ final class SimulatedNode implements NodeControl {
     backgroundNanos = 0;
     backgroundBytes = 0;
     compilerNanos = 0;
+    collectingNanos = 0;
   }
 
   @Override
@@ -141,6 +150,8 @@ final class SimulatedNode implements NodeControl {
                 backgroundNanos / 1e3,
                 Counts.COMPILER,
                 compilerNanos / 1e3,
+                Counts.COLLECTING,
+                machine.showsCollector ? collectingNanos / 1e3 : 0,
                 Counts.THROTTLED,
                 machine.throttledShare * cpuNanos / 1e3),
             Map.of()));

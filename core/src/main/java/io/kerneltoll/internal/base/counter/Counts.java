@@ -50,6 +50,12 @@ public record Counts(Map<String, Double> values, Map<String, String> absent) {
 
   public static final String BACKGROUND_BYTES = GAUGE + "backgroundBytes";
 
+  /** The CPU time of the first of the threads that work while a JVM pauses to collect garbage. */
+  public static final String COLLECTING = GAUGE + "collectingMicros";
+
+  /** The longest time in a closed loop's turn in which a loader got no answer. */
+  public static final String SILENCE = GAUGE + "silenceMicros";
+
   /** The time for which a CPU quota held the processes back. */
   public static final String THROTTLED = GAUGE + "throttledMicros";
 

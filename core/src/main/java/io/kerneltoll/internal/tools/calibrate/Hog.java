@@ -7,17 +7,17 @@ import java.util.concurrent.locks.LockSupport;
  * A noisy neighbour: one thread that burns a CPU and rests, each for a random time of up to two
  * seconds.
  */
-final class Hog implements AutoCloseable {
+public final class Hog implements AutoCloseable {
   private static final long LONGEST_NANOS = 2_000_000_000L;
 
   private final SplittableRandom random;
   private volatile boolean stopped;
 
-  Hog(long seed) {
+  public Hog(long seed) {
     random = new SplittableRandom(seed);
   }
 
-  void start() {
+  public void start() {
     Thread thread = new Thread(this::run, "kerneltoll-hog");
     thread.setDaemon(true);
     thread.start();

@@ -140,6 +140,7 @@ final class Catalogue {
         Iterations.of(given, entry),
         new Subject.Shape(
             given.getThreads().orElse(entry.getThreads().orElse(Defaults.THREADS)),
+            IntStream.of(given.getThreadGroups().orElse(entry.getThreadGroups())).sum(),
             given
                 .getWarmupBatchSize()
                 .orElse(entry.getWarmupBatchSize().orElse(Defaults.WARMUP_BATCHSIZE)),

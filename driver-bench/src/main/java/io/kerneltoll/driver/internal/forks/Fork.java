@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.kerneltoll.RunFailedException;
+import io.kerneltoll.driver.internal.database.Lease;
 import io.kerneltoll.driver.internal.database.Lender;
 import io.kerneltoll.internal.base.counter.Counts;
 import io.kerneltoll.internal.base.counter.Meter;
@@ -165,7 +166,9 @@ final class Fork implements AutoCloseable {
       if (message instanceof Link.Done done) {
         return done;
       }
-      send(databases.lend(arm, (Protocol) message));
+      Lease lease = databases.lend(arm, (Protocol) message);
+      databases.place(process::processes);
+      send(lease);
       borrowed = true;
     }
   }

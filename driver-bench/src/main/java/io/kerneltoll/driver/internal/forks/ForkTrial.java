@@ -99,7 +99,8 @@ public final class ForkTrial {
     Consumer<String> progress = line -> sink.accept(Secrets.redact(line));
     FolderLock lock = FolderLock.take(out);
     try (lock;
-        Databases databases = new Databases(description, arms, progress)) {
+        Databases databases =
+            new Databases(description, arms, apart(description, subjects), progress)) {
       ForkTrial trial =
           new ForkTrial(
               description,
@@ -109,6 +110,15 @@ public final class ForkTrial {
       catalogue.uncompared().ifPresent(trial.notes::add);
       trial.run(subjects, out);
     }
+  }
+
+  /**
+   * Where the scheduler puts threads that wake each other can treble their CPU time. But fewer CPUs
+   * would hide what a build gains by using more of them, or loses to their contention.
+   */
+  private static boolean apart(Description description, List<Subject> subjects) {
+    return description.find(Options.METRIC).orElse("").matches("(?i).+CpuMicrosPerOp")
+        && subjects.stream().allMatch(Subject::singleThreaded);
   }
 
   private void run(List<Subject> subjects, Path out) throws IOException, InterruptedException {
@@ -140,19 +150,20 @@ public final class ForkTrial {
         ResultFolder.create(
             out, design(pilots, schedule), Map.of("local", Host.read(LocalMachine.THIS)));
     folder.design().notes().forEach(progress);
+    // The pilots' time is booked to the first benchmark.
+    long since = started;
     for (int index = 0; index < pilots.size(); index++) {
       Design.Load load = folder.design().workloads().get(index);
       int later = pilots.size() - index - 1;
+      long now = System.nanoTime();
       Duration left =
-          description
-              .find(Options.BUDGET)
-              .orElse(Precision.LONGEST)
-              .minusNanos(System.nanoTime() - started);
+          description.find(Options.BUDGET).orElse(Precision.LONGEST).minusNanos(now - started);
       new Rig(
               load.name(),
               folder.design().seed(),
               forks.arms().size(),
-              new Progress(Clock.SYSTEM, progress))
+              new Progress(Clock.SYSTEM, progress),
+              since)
           .run(
               new ForkTurns(
                   forks,
@@ -160,8 +171,10 @@ public final class ForkTrial {
                   schedule,
                   description.profiled(),
                   prefix(index, pilots.size())),
-              new Rig.Length(0, load.rounds(), left.dividedBy(later + 1L), later),
+              new Rig.Length(
+                  0, load.rounds(), left.dividedBy(later + 1L).plusNanos(now - since), later),
               new Ledger(folder, load));
+      since = System.nanoTime();
     }
   }
 
@@ -205,6 +218,7 @@ public final class ForkTrial {
 
   private Design design(List<Pilot> pilots, Schedule schedule) {
     notes.addAll(forks.arms().twins());
+    forks.databases().placement().ifPresent(notes::add);
     pilots.forEach(pilot -> notes.addAll(pilot.notes()));
     List<String> patterns = forks.options().parsed().getIncludes();
     return Design.of(
@@ -260,7 +274,9 @@ public final class ForkTrial {
 
     @Override
     public int needed(int done) {
-      return folder.analysis().roundsNeeded(load.name(), done);
+      return folder.design().description().has(Options.PRECISION)
+          ? folder.analysis().roundsNeeded(load.name(), done)
+          : Integer.MAX_VALUE;
     }
   }
 }

@@ -19,8 +19,8 @@ record Subject(
     Iterations iterations,
     Shape shape,
     List<Variant> variants) {
-  /** JMH's threads, and the sizes of its batches. */
-  record Shape(int threads, int warmupBatch, int batch) implements Serializable {}
+  /** JMH's threads, those that one group of them takes, and the sizes of its batches. */
+  record Shape(int threads, int inGroup, int warmupBatch, int batch) implements Serializable {}
 
   /**
    * What one arm's build is given.
@@ -29,6 +29,10 @@ record Subject(
    * @param jvmFlags its {@code jvmArgs}
    */
   record Variant(Map<String, String> parameters, List<String> jvmFlags) {}
+
+  boolean singleThreaded() {
+    return shape.threads == 1 && shape.inGroup == 1;
+  }
 
   Subject with(Iterations others) {
     return new Subject(name, benchmark, mode, others, shape, variants);

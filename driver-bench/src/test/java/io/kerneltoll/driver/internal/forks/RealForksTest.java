@@ -30,7 +30,8 @@ class RealForksTest {
   private ForkResult run(ForkArms arms, int arm, String benchmark) throws Exception {
     JmhOptions options =
         JmhOptions.parse(List.of("Napping." + benchmark + "$", "-bm", "ss", "-wi", "0", "-i", "1"));
-    try (Databases databases = new Databases(Description.EMPTY, arms, line -> {})) {
+    try (Databases databases =
+        new Databases(Description.EMPTY, arms, /* apart= */ false, line -> {})) {
       return new Forks(arms, options, databases, folder)
           .run(new Catalogue(arms, options).subjects().get(0), arm, benchmark);
     }
