@@ -124,8 +124,13 @@ class TheirSchemaTest {
     String setup = dump("--clean");
     assertThatThrownBy(() -> run(DrivenFile.asUsers(theirs.endpoint()), script, setup))
         .hasMessageContaining("only on a server that Kerneltoll starts");
+    List<String> lines = Files.readAllLines(folder.resolve("dump"));
     Files.write(
-        folder.resolve("dump"), Files.readAllLines(folder.resolve("dump")).subList(0, 1000));
+        folder.resolve("dump"),
+        lines.stream().map(line -> line.equals("\\.") ? line + " " : line).toList());
+    assertThatThrownBy(() -> run(ours.endpoint(), script, setup))
+        .hasMessageContaining("Spaces were added");
+    Files.write(folder.resolve("dump"), lines.subList(0, 1000));
     assertThatThrownBy(() -> run(ours.endpoint(), script, setup))
         .hasMessageContaining("ends before the dump does");
   }

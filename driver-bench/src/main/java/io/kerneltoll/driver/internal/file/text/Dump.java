@@ -33,6 +33,7 @@ public final class Dump implements AutoCloseable {
   private static final int HEAD_BYTES = 1 << 16;
   private static final int LONGEST_STATEMENT = 64 << 20;
   private static final String TITLE = "-- PostgreSQL database dump";
+  private static final String END_OF_ROWS = "\\.";
   private static final Pattern SIGN =
       Pattern.compile(
           "(?m)^(?:-- PostgreSQL database (?:cluster )?dump|\\\\restrict "
@@ -182,7 +183,12 @@ public final class Dump implements AutoCloseable {
     if (row == null) {
       throw cutShort();
     }
-    return row.equals("\\.") ? null : row;
+    if (row.strip().equals(END_OF_ROWS) && !row.equals(END_OF_ROWS)) {
+      throw new Place(file.toString(), line)
+          .error(
+              "Spaces were added to this line, so the rows above may have them too. Use the file as pg_dump wrote it.");
+    }
+    return row.equals(END_OF_ROWS) ? null : row;
   }
 
   private @Nullable String nextLine() {
