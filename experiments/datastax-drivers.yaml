@@ -8,6 +8,8 @@ workloads:
   - {name: python-write, label: python}
   - {name: node-write, label: node}
 settings: [client:syscall-tax=1us]
+# With more in flight, Python's requests queue for so long that slices get long and blunt.
+concurrency: 32
 duration: 1s
 published:
   - source: DataStax, Impact of Meltdown Patches to DSE Performance (2018)
@@ -20,6 +22,7 @@ sizes:
   coalescing:
     title: The Node.js driver's coalescing threshold under a system-call tax
     workloads: [node-write]
+    concurrency: 128
     baseline: client:syscall-tax=1us
     settings:
       - client:syscall-tax=1us+driver.coalescingThreshold=1
@@ -27,6 +30,7 @@ sizes:
       - client:syscall-tax=1us+driver.coalescingThreshold=262144
   full:
     target: cassandra:local
+    concurrency: 128
     warmup: 2m
     duration: 2m
     rounds: 10

@@ -20,6 +20,9 @@ final class Doubts {
   /** The share of the server's work that may escape a tax, which then reads as much too low. */
   private static final double UNTAXED = 0.15;
 
+  /** The share of an offered rate below which the load is no longer that of other arms. */
+  private static final double KEPT_UP = 0.95;
+
   /** How much dearer a setting may well make background work. */
   private static final double PLAUSIBLE_RISE = 0.5;
 
@@ -39,6 +42,13 @@ final class Doubts {
         && load.concurrency() > 0
         && Objects.equals(load.rate(), 0.0)) {
       doubts.add(Doubt.of("a closed loop offers a slower arm less load, so give a --rate"));
+    }
+    double rate = Objects.requireNonNullElse(load.rate(), 0.0);
+    if (Metrics.isCpu(load.metric())
+        && !(baseline.usage().keptUp(rate, KEPT_UP) && arm.usage().keptUp(rate, KEPT_UP))) {
+      doubts.add(
+          Doubt.of(
+              "the rate was missed, and an arm that falls behind works in larger batches, so lower --rate"));
     }
     if (throttled(baseline.timed()) || throttled(arm.timed())) {
       doubts.add(

@@ -62,6 +62,12 @@ public final class Metrics {
     return metric.endsWith("Micros");
   }
 
+  /** Whether it is the CPU time per operation of one side or of both, in any letter case. */
+  public static boolean isCpu(String metric) {
+    return Stream.of(TOTAL_CPU, cpu(Assignment.Side.SERVER), cpu(Assignment.Side.CLIENT))
+        .anyMatch(metric::equalsIgnoreCase);
+  }
+
   /** A side's CPU time per operation. */
   public static String cpu(Assignment.Side side) {
     return perOperation(side == Assignment.Side.SERVER ? SERVER : CLIENT, Counts.CPU);

@@ -94,6 +94,11 @@ public record Usage(Sample sample, Map<String, String> state) {
         > BUSY * all.cardinality() * sample.wallMicros();
   }
 
+  /** Whether the load came at this share of a rate, or more. */
+  public boolean keptUp(double rate, double share) {
+    return sample.tally().throughput() >= share * rate;
+  }
+
   /** Whether this side has time to spare because it waits for the other. */
   public boolean heldBack(Assignment.Side side) {
     return of(side) < SATURATED

@@ -11,7 +11,6 @@ import io.kerneltoll.internal.spec.Options;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Keeps the answer on the side that the settings act on. Throughput shows that side's cost only
@@ -27,6 +26,9 @@ final class Focus {
    * rate it falls behind now and then, and the bursts that follow make the server seem cheaper.
    */
   private static final double MOST_FOR_A_LOADER = 15_000;
+
+  /** The share of a chosen rate that a warm-up must reach, since a report warns of less. */
+  private static final double ON_TIME = 0.99;
 
   /** They change what is asked of both sides. */
   private static final List<String> OF_THE_LOAD =
@@ -58,7 +60,7 @@ final class Focus {
             + (paced ? "at " + rate + " operations a second" : "for the same work")
             + " in every arm.";
     if (run.resolved.description().has(Options.METRIC)) {
-      return paced && isCpu(metric)
+      return paced && Metrics.isCpu(metric)
           ? Optional.of(
               new Change(
                   run.design.with(name, new Design.Phase(metric, (double) rate)),
@@ -82,6 +84,20 @@ final class Focus {
                         + how));
   }
 
+  /** Half the rate that was chosen for a phase, if its warm-up shows that to be too high. */
+  static Optional<Change> eased(WorkloadRun run, int phase, Usage usage) {
+    if (usage.of(Assignment.Side.CLIENT) < Usage.SATURATED
+        && usage.keptUp(run.rate(phase), ON_TIME)) {
+      return Optional.empty();
+    }
+    String name = run.phaseName(phase);
+    long rate = Math.max(1, Math.round(run.rate(phase) / 2));
+    return Optional.of(
+        new Change(
+            run.design.with(name, new Design.Phase(run.design.in(name).metric(), (double) rate)),
+            "That rate left no time to spare, so it is lowered to " + rate + "."));
+  }
+
   private static long rate(WorkloadRun run, Usage usage) {
     return Math.max(
         1,
@@ -89,11 +105,6 @@ final class Focus {
             Math.min(
                 SHARE * usage.sample().tally().throughput(),
                 MOST_FOR_A_LOADER * run.resolved.description().loaders())));
-  }
-
-  private static boolean isCpu(String metric) {
-    return metric.equals(Metrics.TOTAL_CPU)
-        || Stream.of(Assignment.Side.values()).map(Metrics::cpu).anyMatch(metric::equals);
   }
 
   private static Optional<Assignment.Side> side(List<Arm> arms) {

@@ -13,7 +13,6 @@ import io.kerneltoll.internal.result.FolderLock;
 import io.kerneltoll.internal.result.JudgedResult;
 import io.kerneltoll.internal.result.Metrics;
 import io.kerneltoll.internal.result.ResultFolder;
-import io.kerneltoll.internal.result.Usage;
 import io.kerneltoll.internal.setting.Setting;
 import io.kerneltoll.internal.setting.boot.PausedException;
 import io.kerneltoll.internal.site.Site;
@@ -31,14 +30,11 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -244,8 +240,7 @@ public final class Runner {
         run.pooled = ScheduleChoice.pooled(resolved, site);
       }
       if (done == 0 && folder.partial(run.load.label(), 1).isEmpty()) {
-        Set<Integer> seen = new HashSet<>();
-        run.pilot = (phase, usage) -> seen.add(phase) && focus(run, phase, usage, ledger);
+        run.pilot = new FocusingPilot(run, ledger);
       }
       rig.run(
           schedule == Schedule.SEQUENTIAL
@@ -256,15 +251,6 @@ public final class Runner {
     }
     ledger.finish();
     site.dropTemplate();
-  }
-
-  private static boolean focus(WorkloadRun run, int phase, Usage usage, FolderLedger ledger)
-      throws IOException {
-    Optional<Focus.Change> change = Focus.of(run, phase, usage);
-    if (change.isPresent()) {
-      ledger.update(change.get().design(), change.get().note());
-    }
-    return change.isPresent();
   }
 
   private void findRate(WorkloadRun run, FolderLedger ledger)

@@ -38,6 +38,7 @@ class FocusTest {
     assertThat(summary.arms().get(1).metrics().get(Metrics.THROUGHPUT))
         .isCloseTo(summary.arms().get(0).metrics().get(Metrics.THROUGHPUT), within(1.0));
     assertThat(summary.notes()).anyMatch(note -> note.contains("is not the limit"));
+    assertThat(summary.notes()).noneMatch(note -> note.contains("is lowered to"));
   }
 
   @Test
@@ -75,6 +76,26 @@ class FocusTest {
         .hasSize(4)
         .allSatisfy(
             arm -> assertThat(arm.metrics().get(Metrics.THROUGHPUT)).isBetween(160.0, 220.0));
+  }
+
+  @Test
+  void aChosenRateThatLeavesTheLoaderNoTimeIsHalvedThreeTimesAtMost() throws Exception {
+    machine.cpus = "0-3";
+    machine.loaderBusy = 1;
+
+    Summary summary = machine.run("--setting ssbd=on --rounds 3", folder);
+
+    assertThat(summary.notes()).filteredOn(note -> note.contains("is lowered to")).hasSize(3);
+    assertThat(summary.arms().get(0).metrics().get(Metrics.THROUGHPUT)).isBetween(20.0, 30.0);
+  }
+
+  @Test
+  void cpuTimeAtARateThatWasMissedGetsNoVerdict() throws Exception {
+    String flags = "--setting ssbd=on --rounds 3 --schedule sequential --rate 520";
+
+    Summary summary = machine.run(flags + " --metric serverCpuMicrosPerOp", folder);
+
+    assertThat(summary.comparisons().get(0).withheld()).contains("the rate was missed");
   }
 
   @Test

@@ -11,6 +11,7 @@ import io.kerneltoll.internal.load.Clock;
 import io.kerneltoll.internal.report.Reports;
 import io.kerneltoll.internal.result.Design;
 import io.kerneltoll.internal.result.FolderLock;
+import io.kerneltoll.internal.result.Metrics;
 import io.kerneltoll.internal.result.ResultFolder;
 import io.kerneltoll.internal.result.Round;
 import io.kerneltoll.internal.run.Progress;
@@ -117,7 +118,7 @@ public final class ForkTrial {
    * would hide what a build gains by using more of them, or loses to their contention.
    */
   private static boolean apart(Description description, List<Subject> subjects) {
-    return description.find(Options.METRIC).orElse("").matches("(?i).+CpuMicrosPerOp")
+    return description.find(Options.METRIC).filter(Metrics::isCpu).isPresent()
         && subjects.stream().allMatch(Subject::singleThreaded);
   }
 
