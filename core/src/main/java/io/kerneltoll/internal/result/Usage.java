@@ -101,7 +101,9 @@ public record Usage(Sample sample, Map<String, String> state) {
 
   /** Whether this side has time to spare because it waits for the other. */
   public boolean heldBack(Assignment.Side side) {
-    return of(side) < SATURATED
-        && (side == Assignment.Side.CLIENT || of(Assignment.Side.CLIENT) > BUSY);
+    double client = of(Assignment.Side.CLIENT);
+    // With few operations in flight the sides take turns, and neither is busy for long.
+    boolean inTurns = client > of(side) && client + of(side) > BUSY;
+    return of(side) < SATURATED && (side == Assignment.Side.CLIENT || client > BUSY || inTurns);
   }
 }

@@ -24,10 +24,11 @@ class FocusTest {
   @TempDir Path folder;
   private final SimulatedMachine machine = new SimulatedMachine(1);
 
-  @Test
-  void aServerThatWaitsForTheLoaderIsJudgedByItsCpuAtOneRate() throws Exception {
+  @ParameterizedTest
+  @CsvSource({"0.4", "0.6"})
+  void aServerThatWaitsForTheLoaderIsJudgedByItsCpuAtOneRate(double loaderBusy) throws Exception {
     machine.cpus = "0-3";
-    machine.loaderBusy = 0.6;
+    machine.loaderBusy = loaderBusy;
 
     Summary summary = machine.run("--setting ssbd=on --rounds 8 --duration 4s", folder);
 
@@ -107,6 +108,15 @@ class FocusTest {
     Summary summary = machine.run("--setting ssbd=on --rounds 8 --metric throughput", folder);
 
     assertThat(summary.comparisons().get(0).withheld()).contains("the loader was the limit");
+  }
+
+  @Test
+  void aServerThatWaitsForNeitherItsCpusNorTheLoaderIsJudgedByThroughput() throws Exception {
+    machine.cpus = "0-3";
+    machine.loaderBusy = 0.1;
+
+    assertThat(machine.run("--setting ssbd=on --rounds 3", folder).comparisons().get(0).metric())
+        .isEqualTo(Metrics.THROUGHPUT);
   }
 
   @Test
