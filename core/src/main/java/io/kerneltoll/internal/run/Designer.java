@@ -32,6 +32,9 @@ final class Designer {
   /** Longer, since a process that has been frozen comes back to cold caches. */
   private static final Duration INTERLEAVED_SLICE = Duration.ofMillis(100);
 
+  /** Slices grow with the loaders, whose work between slices holds up each other's requests. */
+  private static final int MOST_SLICE_FACTOR = 8;
+
   /** Long enough for the queue behind a pause of the server to form. */
   private static final Duration QUEUEING_SLICE = Duration.ofMillis(400);
 
@@ -220,7 +223,8 @@ final class Designer {
             .orElse(
                 description.paced() && Metrics.isLatency(metric)
                     ? QUEUEING_SLICE
-                    : crossover ? CROSSOVER_SLICE : INTERLEAVED_SLICE),
+                    : (crossover ? CROSSOVER_SLICE : INTERLEAVED_SLICE)
+                        .multipliedBy(Math.min(description.loaders(), MOST_SLICE_FACTOR))),
         description
             .find(Options.WARMUP)
             .orElse(forAll(resolved, LONGEST_WARM_UP, LONGEST_SLOW_WARM_UP)),

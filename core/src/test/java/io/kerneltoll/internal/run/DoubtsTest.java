@@ -7,6 +7,7 @@ import io.kerneltoll.BadInputException;
 import io.kerneltoll.Comparison;
 import io.kerneltoll.Result;
 import io.kerneltoll.Verdict;
+import io.kerneltoll.internal.result.Design;
 import io.kerneltoll.internal.result.Metrics;
 import io.kerneltoll.internal.result.ResultFolder;
 import io.kerneltoll.internal.result.Summary;
@@ -52,10 +53,12 @@ class DoubtsTest {
   }
 
   @Test
-  void moreNodesAndLoadersMayWarmUpForLongerAndTheForecastSaysSo() throws Exception {
+  void moreNodesAndLoadersGetMoreTimeAndTheForecastSaysSo() throws Exception {
     run("--nodes 2 --loaders 2 --rounds 3 --duration 1s");
 
-    assertThat(ResultFolder.open(folder).design().workloads().get(0).warmup()).hasMinutes(3);
+    Design.Load design = ResultFolder.open(folder).design().workloads().get(0);
+    assertThat(design.warmup()).hasMinutes(3);
+    assertThat(design.slice()).hasMillis(100);
     assertThat(machine.said).contains("It will take about 48s.");
   }
 

@@ -20,7 +20,7 @@ class ForkResultTest {
   private static final Iterations ITERATIONS =
       new Iterations(1, Duration.ofSeconds(1), 3, Duration.ofSeconds(1));
   private static final Subject SUBJECT =
-      new Subject("b", "b", Mode.Throughput, ITERATIONS, new Subject.Shape(1, 1, 1), List.of());
+      new Subject("b", "b", Mode.Throughput, ITERATIONS, new Subject.Shape(1, 1, 1, 1), List.of());
 
   /** A second with 1,000 operations. */
   private static Sample turn(double requests, double compilerMicros, double serverCompilerMicros) {
