@@ -58,6 +58,7 @@ final class RunningTurn {
   private final long origin;
   private volatile @Nullable Book window;
   private volatile @Nullable Executor spare;
+  private volatile long lastDiscarded;
   private volatile boolean stopped;
   private volatile boolean callerWaiting;
 
@@ -282,7 +283,7 @@ final class RunningTurn {
     long lastEnded = flights.stream().mapToLong(flight -> flight.ended).max().orElse(0);
     return new Tally(
         sum.types(),
-        timetable.elapsed(lastSent, lastEnded),
+        timetable.elapsed(lastDiscarded, lastSent, lastEnded),
         sum.timeline(),
         problem.get(),
         stopped,
@@ -383,6 +384,9 @@ final class RunningTurn {
         recorder.record(type, end, now - due, timetable.sinceLeadIn(now));
       } else {
         recorder.discard(end);
+        if (spare == null) {
+          lastDiscarded = now;
+        }
       }
       if (state.getAndSet(IDLE) == WAITING) {
         if (paced) {

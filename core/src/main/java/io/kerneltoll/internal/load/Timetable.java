@@ -84,13 +84,14 @@ final class Timetable {
 
   /**
    * The time that the measured operations took up. An open loop that sent on time took just the
-   * time planned, however slow the answers were.
+   * time planned, however slow the answers were. A closed one counts from the lead-in's last
+   * answer, since the operation that was then under way is counted whole.
    */
-  long elapsed(long lastSent, long lastEnded) {
+  long elapsed(long lastDiscarded, long lastSent, long lastEnded) {
     if (open()) {
       double gap = 1e9 / turn.rate();
       return (long) Math.max((total - firstMeasured) * gap, lastSent + gap - firstMeasured * gap);
     }
-    return Math.max(1, Math.max(end, lastEnded) - leadIn);
+    return Math.max(1, Math.max(end, lastEnded) - lastDiscarded);
   }
 }

@@ -52,6 +52,16 @@ class KnownTruthsTest {
   }
 
   @Test
+  void anOperationThatOutlastsTheLeadInInOneArmGivesThatArmNoHeadStart() throws Exception {
+    machine.requestNanos = 10_500_000;
+
+    Summary.Ratio found =
+        measure(Place.REQUEST, "--rounds 40 --duration 2s --schedule interleaved --concurrency 1");
+
+    assertThat(found.ratio()).isCloseTo(1 / machine.factor, within(0.01));
+  }
+
+  @Test
   void backgroundWorkThatCannotBeChargedIsNeverCalledFree() throws Exception {
     machine.showsBytes = false;
     Summary.Ratio found = measure(Place.BACKGROUND, "--rounds 20 --duration 8s");
