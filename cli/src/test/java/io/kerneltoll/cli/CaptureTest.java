@@ -157,8 +157,17 @@ class CaptureTest {
 
   @Test
   void theFileHasTheWeightsSaysWhatItLacksAndHoldsNoValue() {
-    assertThat(operations(reads).get("select_customers").entries().get("weight").text())
-        .isEqualTo("30");
+    // Operations are numbered by their share of the calls or of the time, so a name is no key.
+    assertThat(operations(reads).values())
+        .hasSize(13)
+        .extracting(Yaml::entries)
+        .allSatisfy(
+            step ->
+                assertThat(step.get("weight").text())
+                    .isEqualTo(
+                        step.get("statement").text().contains("name FROM customers WHERE id")
+                            ? "30"
+                            : "10"));
     assertThat(reads.out())
         .contains(
             "it could write, through note: add --allow-writes",
