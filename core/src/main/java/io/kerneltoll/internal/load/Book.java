@@ -1,6 +1,8 @@
 package io.kerneltoll.internal.load;
 
+import io.kerneltoll.internal.base.counter.Counts;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.function.ToLongFunction;
@@ -33,8 +35,8 @@ final class Book {
   }
 
   /** The longest time without an answer on any lane. */
-  long silenceNanos() {
-    return silence.get();
+  Counts silence() {
+    return new Counts(Map.of(Counts.SILENCE, silence.get() / 1e3), Map.of());
   }
 
   long sum(ToLongFunction<Recorder> count) {

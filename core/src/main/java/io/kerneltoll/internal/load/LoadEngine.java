@@ -96,9 +96,13 @@ final class LoadEngine implements AutoCloseable {
         flowing = running;
       }
       long before = running.everyOk();
-      tally = running.window(turn.leadIn(), turn.duration());
+      Flow.Window window =
+          new Flow(running)
+              .measure(
+                  turn.leadIn(), turn.duration(), plan.phases().get(phase).operations().size());
+      tally = window.tally();
       operations = running.everyOk() - before;
-      timing = running.timing();
+      timing = window.timing();
     } else {
       RunningTurn running = begin(turn);
       tally = running.run(threads);

@@ -33,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class RunningTurn {
   private static final long CHECK_NANOS = 100_000_000;
   private static final int UNSENT_GROUPS = 1000;
-  private static final long GLANCE_NANOS = 200_000;
 
   /** Lets a paced thread wake on time, without one wake-up for each of very many operations. */
   private static final Duration TIMER_SLACK = Duration.ofNanos(10_000);
@@ -62,9 +61,6 @@ final class RunningTurn {
   private volatile boolean stopped;
   private volatile boolean callerWaiting;
 
-  /** The whole turn's, or that of the last window. */
-  private Book measured;
-
   private boolean abandoned;
   private long nextCheck;
 
@@ -83,11 +79,11 @@ final class RunningTurn {
     pulse = new Pulse(patience);
     lanes.forEach(lane -> flights.add(new Flight(lane)));
     whole = new Book(operations.size(), 0);
-    measured = whole;
     origin = clock.nanos();
   }
 
-  private long now() {
+  /** Nanoseconds since it began. */
+  long now() {
     return clock.nanos() - origin;
   }
 
@@ -131,7 +127,7 @@ final class RunningTurn {
   }
 
   /**
-   * Starts a closed loop that runs until {@link #halt}, and is measured in windows.
+   * Starts a closed loop that runs until {@link #halt}, and is measured by a {@link Flow}.
    *
    * @param background takes over the lanes that answer at once, which would keep the caller
    */
@@ -140,41 +136,29 @@ final class RunningTurn {
     launch(threads);
   }
 
-  /**
-   * Measures the flowing load for about this long. Each end waits for the operations that are in
-   * flight, so all that are counted started after the call, and a stall is counted whole.
-   */
-  Tally window(Duration leadIn, Duration length) {
-    pass(leadIn);
-    turnOver();
-    Book book = new Book(operations.size(), now());
+  /** Where outcomes are written from now on, besides the turn's own book; null for nowhere. */
+  void recordIn(@Nullable Book book) {
     window = book;
-    pass(length);
-    turnOver();
-    window = null;
-    measured = book;
-    long elapsed = Math.max(1, now() - book.opened);
-    Tally sum = book.tally();
-    return new Tally(
-        sum.types(), elapsed, sum.timeline(), problem.getAndSet(null), stopped, Map.of());
   }
 
-  private void pass(Duration length) {
-    long end = now() + length.toNanos();
-    for (long now = now(); now < end && !stopped; now = now()) {
-      clock.park(Math.min(end - now, CHECK_NANOS));
-      check(now());
-    }
+  /** Waits for at most this long, and sees whether the server still answers. */
+  void rest(long nanos) {
+    clock.park(Math.min(nanos, CHECK_NANOS));
+    check(now());
   }
 
-  private void turnOver() {
-    long since = now();
-    for (Flight flight : flights) {
-      while (flight.state.get() != IDLE && flight.sent <= since && !stopped) {
-        clock.park(Math.min(CHECK_NANOS, Math.max(GLANCE_NANOS, (now() - since) / 4)));
-        check(now());
-      }
-    }
+  /** Whether an operation that had been sent by this time is still in flight. */
+  boolean awaits(long time) {
+    return flights.stream().anyMatch(flight -> flight.state.get() != IDLE && flight.sent <= time);
+  }
+
+  /** The first problem since the last call. */
+  @Nullable Problem takeProblem() {
+    return problem.getAndSet(null);
+  }
+
+  boolean stopped() {
+    return stopped;
   }
 
   /** Starts no more operations. */
@@ -209,7 +193,7 @@ final class RunningTurn {
                 Counts.LATE, sum(Recorder::lateNanos) / 1e3,
                 Counts.ANSWER, sum(Recorder::answerNanos) / 1e3),
             Map.of())
-        : new Counts(Map.of(Counts.SILENCE, measured.silenceNanos() / 1e3), Map.of());
+        : whole.silence();
   }
 
   private long sum(ToLongFunction<Recorder> count) {
@@ -374,11 +358,11 @@ final class RunningTurn {
         recorder.split(sent - due, now - sent);
       }
       Book open = window;
-      if (!timetable.open()) {
-        (open == null ? whole : open).answered(now);
-      }
       if (open != null) {
+        open.answered(now);
         open.recorder().record(type, end, now - due, now - open.opened);
+      } else if (spare == null && !timetable.open()) {
+        whole.answered(now);
       }
       if (spare == null && timetable.measured(k, now)) {
         recorder.record(type, end, now - due, timetable.sinceLeadIn(now));
