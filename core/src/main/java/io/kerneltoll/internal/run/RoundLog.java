@@ -110,7 +110,11 @@ final class RoundLog {
       }
     }
     for (int arm : profiling.sampling() ? order : List.<Integer>of()) {
-      stations.activate(arm).profile(turn, run.resolved.nameOf(arm), profiling);
+      Station station = stations.activate(arm);
+      Sample sample = station.runOrFail(turn);
+      String name = run.resolved.nameOf(arm);
+      profiling.add(station.server(), name, sample.server(), sample.operations());
+      profiling.add(station.client(), name, sample.client(), sample.operations());
     }
     for (int arm : arms) {
       for (Sampled side : stations.activate(arm).sides().values()) {

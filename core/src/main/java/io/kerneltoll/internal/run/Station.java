@@ -2,9 +2,7 @@ package io.kerneltoll.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.kerneltoll.BadInputException;
 import io.kerneltoll.RunFailedException;
-import io.kerneltoll.internal.base.counter.Counts;
 import io.kerneltoll.internal.base.counter.Meter;
 import io.kerneltoll.internal.base.profile.Sampled;
 import io.kerneltoll.internal.base.profile.Sampler;
@@ -41,25 +39,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A node and the loaders that are connected to it, which can be switched among some arms. */
 final class Station implements AutoCloseable {
-  /** Turns in a row without one success, after which the run is given up. */
-  private static final int BARREN_TURNS = 3;
-
-  /** Less CPU than any server needs for an operation. */
-  private static final double LEAST_MICROS = 0.1;
-
   private final WorkloadRun run;
   private final List<Arm> arms;
   private final ArmData.Use data;
   private final Routes routes;
   private final PoolFilters pools;
   private final NodeControl server;
+  private final Vitals vitals;
   private @Nullable ClientSide client;
   private int node;
   private LiveSwitch live = new LiveSwitch(Map.of());
   private Loaders.Watch observer = () -> {};
   private Map<String, String> machineState = Map.of();
   private boolean flowing;
-  private int barren;
 
   /** The arms that have a session of their own, in the order in which those connected. */
   private List<Integer> sessions = List.of(0);
@@ -77,6 +69,7 @@ final class Station implements AutoCloseable {
       run.progress.sayOnce(SyscallTax.ANNOUNCEMENT);
     }
     server = run.site.start(routes.request(data.template()), run.progress::say);
+    vitals = new Vitals(run, server);
   }
 
   /** Starts with what the arms have in common. The rest must be switchable. */
@@ -139,45 +132,16 @@ final class Station implements AutoCloseable {
   }
 
   private void watch() throws IOException, InterruptedException {
-    requireAlive();
+    vitals.requireAlive();
     run.progress.remind();
     observer.check();
-  }
-
-  private void requireAlive() throws IOException, InterruptedException {
-    Optional<String> failure = server.failure();
-    if (failure.isPresent()) {
-      throw new RunFailedException(failure.get());
-    }
-  }
-
-  /** A dying server drops its connections a moment before its exit can be seen. */
-  private void requireSurvival() throws IOException, InterruptedException {
-    for (int wait = 0; wait < 20; wait++) {
-      requireAlive();
-      run.progress.clock().sleep(Duration.ofMillis(100));
-    }
-  }
-
-  private interface Step<T> {
-    T take() throws IOException, InterruptedException;
-  }
-
-  /** Whatever goes wrong, a dead server is the better explanation. */
-  private <T> T explained(Step<T> step) throws IOException, InterruptedException {
-    try {
-      return step.take();
-    } catch (IOException e) {
-      requireSurvival();
-      throw new IOException("Cannot control the server of " + run.resolved.targetName(), e);
-    }
   }
 
   void prepare() throws IOException, InterruptedException {
     try {
       loaders().prepare();
     } catch (RunFailedException e) {
-      requireSurvival();
+      vitals.requireSurvival();
       throw e;
     }
     settle();
@@ -188,7 +152,7 @@ final class Station implements AutoCloseable {
   }
 
   void settle() throws IOException, InterruptedException {
-    explained(
+    vitals.explained(
         () -> {
           server.settle();
           return this;
@@ -207,7 +171,7 @@ final class Station implements AutoCloseable {
   void activate(int position) throws IOException, InterruptedException {
     active = position;
     Arm arm = arms.get(position);
-    explained(
+    vitals.explained(
         () -> {
           setFrozen(false);
           if (routes.changesMachine()) {
@@ -251,7 +215,7 @@ final class Station implements AutoCloseable {
     ofClient.putAll(loaders().readBack(session(), options));
     Map<String, String> state = new TreeMap<>(machineState);
     state.putAll(
-        explained(
+        vitals.explained(
             () ->
                 server.readBack(
                     routes.expected(arm, Assignment.Side.SERVER), routes.askedOfServer())));
@@ -279,14 +243,14 @@ final class Station implements AutoCloseable {
   Sample run(Turn turn, Loaders.Watch during) throws IOException, InterruptedException {
     observer = during;
     try {
-      return explained(
+      return vitals.explained(
           () -> {
             if (!turn.flows()) {
               halt();
             }
             flowing = turn.flows();
             server.beginCounting(turn.meter());
-            Sampler sampler = requireNonNull(client).sampler;
+            Sampler sampler = client();
             sampler.begin();
             long start = run.progress.clock().nanos();
             Loaders.Result result =
@@ -305,9 +269,9 @@ final class Station implements AutoCloseable {
               // The server also worked while the loaders' orders and answers travelled.
               sample = sample.withServers(counter -> true, sample.wallMicros() / micros);
             }
-            requireWork(sample);
+            vitals.requireWork(sample);
             if (result.tally().problem() != null) {
-              requireAlive();
+              vitals.requireAlive();
               run.show(result.tally().problem());
             }
             return sample;
@@ -317,32 +281,10 @@ final class Station implements AutoCloseable {
     }
   }
 
-  /** A server that answers uses CPU, so processes that use none are not the server. */
-  private void requireWork(Sample sample) {
-    Double micros = sample.server().values().get(Counts.CPU);
-    if (micros != null
-        && micros < LEAST_MICROS * sample.operations()
-        && run.resolved.description().has(Options.PID)) {
-      throw new BadInputException(
-          "The processes of --pid did no work while "
-              + run.resolved.targetName()
-              + " answered "
-              + Math.round(sample.operations())
-              + " operations, so they are not its server. Name the server's own process.");
-    }
-  }
-
   /** Runs a turn of an experiment, which ends if nothing succeeds any more. */
   Sample runOrFail(Turn turn, Loaders.Watch during) throws IOException, InterruptedException {
     Sample sample = run(turn, during);
-    barren = sample.operations() == 0 ? barren + 1 : 0;
-    if (sample.tally().gaveUp() || barren >= BARREN_TURNS) {
-      throw new RunFailedException(
-          "The run is invalid: no operation of "
-              + run.load.label()
-              + " succeeds. The first problem: "
-              + sample.tally().problemForTerminal());
-    }
+    vitals.requireSuccess(sample);
     return sample;
   }
 
@@ -356,22 +298,22 @@ final class Station implements AutoCloseable {
   Map<String, Sampled> sides() throws IOException, InterruptedException {
     halt();
     Map<String, Sampled> sides = new LinkedHashMap<>(Map.of(Metrics.SERVER, server));
-    sides.put(Metrics.CLIENT, requireNonNull(client).sampler);
+    sides.put(Metrics.CLIENT, client());
     return sides;
   }
 
-  /** Runs a turn while both sides are being sampled. */
-  void profile(Turn turn, String arm, Profiling profiling)
-      throws IOException, InterruptedException {
-    Sample sample = runOrFail(turn);
-    profiling.add(server, arm, sample.server(), sample.operations());
-    profiling.add(requireNonNull(client).sampler, arm, sample.client(), sample.operations());
+  Sampled server() {
+    return server;
+  }
+
+  Sampler client() {
+    return requireNonNull(client).sampler;
   }
 
   /** Leaves the server without load for a time, and returns what it did by itself. */
   Sample rest(Duration length) throws IOException, InterruptedException {
     halt();
-    return explained(
+    return vitals.explained(
         () -> {
           server.beginCounting(Meter.Kind.TIMED);
           run.progress.clock().sleep(length);
@@ -380,9 +322,9 @@ final class Station implements AutoCloseable {
   }
 
   Map<String, Double> statistics() throws IOException, InterruptedException {
-    Map<String, Double> totals = explained(server::statistics);
+    Map<String, Double> totals = vitals.explained(server::statistics);
     // A total that fails in mid-run is dropped with a warning.
-    run.warnings.addAll(explained(server::warnings));
+    run.warnings.addAll(vitals.explained(server::warnings));
     return totals;
   }
 
@@ -392,7 +334,7 @@ final class Station implements AutoCloseable {
         ? JvmReading.NONE
         : new JvmReading(
             JvmReading.wanted(run.resolved, Assignment.Side.SERVER)
-                ? explained(server::jvmTotals)
+                ? vitals.explained(server::jvmTotals)
                 : Map.of(),
             JvmReading.wanted(run.resolved, Assignment.Side.CLIENT)
                 ? loaders().jvmTotals()
