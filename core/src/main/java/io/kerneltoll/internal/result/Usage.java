@@ -13,6 +13,8 @@ public record Usage(Sample sample, Map<String, String> state) {
   /** The share of its time above which a side is the limit. */
   public static final double SATURATED = 0.85;
 
+  private static final double ON_TIME = 0.99;
+
   /** The share above which a side takes up much of each operation's time. */
   private static final double BUSY = 0.5;
 
@@ -92,6 +94,11 @@ public record Usage(Sample sample, Map<String, String> state) {
     all.or(cpus(Assignment.Side.CLIENT));
     return sample.server().orZero(Counts.CPU) + sample.client().orZero(Counts.CPU)
         > BUSY * all.cardinality() * sample.wallMicros();
+  }
+
+  /** Whether a sample's load came at a rate, so that no backlog is in its latency. */
+  public static boolean onTime(Sample sample, double rate) {
+    return sample.tally().throughput() >= ON_TIME * rate;
   }
 
   /** Whether the load came at this share of a rate, or more. */

@@ -16,7 +16,6 @@ final class Warnings {
   private static final double SATURATED = 0.9;
   private static final double NOTABLE_STEAL = 0.02;
   private static final double NOTABLE_DRIFT = 0.1;
-  private static final double RATE_TOLERANCE = 0.01;
   private static final double SLOW_LOADER = 0.7;
   private static final Set<String> SLOW_CLOCKS =
       Set.of("hpet", "acpi_pm", "xen", "jiffies", "refined-jiffies", "pit");
@@ -89,7 +88,7 @@ final class Warnings {
                   ? ""
                   : " The first problem: " + sample.tally().problem()));
     }
-    if (sample.tally().throughput() < rate * (1 - RATE_TOLERANCE)) {
+    if (!Usage.onTime(sample, rate)) {
       warnings.add(
           label
               + " missed its rate: "

@@ -27,9 +27,6 @@ final class Focus {
    */
   private static final double MOST_FOR_A_LOADER = 15_000;
 
-  /** The share of a chosen rate that a warm-up must reach, since a report warns of less. */
-  private static final double ON_TIME = 0.99;
-
   /** They change what is asked of both sides. */
   private static final List<String> OF_THE_LOAD =
       List.of(Concurrency.NAME, "sql", "consistency", "param.", "driver.");
@@ -87,7 +84,7 @@ final class Focus {
   /** Half the rate that was chosen for a phase, if its warm-up shows that to be too high. */
   static Optional<Change> eased(WorkloadRun run, int phase, Usage usage) {
     if (usage.of(Assignment.Side.CLIENT) < Usage.SATURATED
-        && usage.keptUp(run.rate(phase), ON_TIME)) {
+        && Usage.onTime(usage.sample(), run.rate(phase))) {
       return Optional.empty();
     }
     String name = run.phaseName(phase);

@@ -57,7 +57,7 @@ final class FolderLedger implements Rig.Ledger {
   /** More rounds do not help a comparison that has no interval after the first few. */
   @Override
   public int needed(int done) {
-    return precision == null ? Integer.MAX_VALUE : precision.rounds(done, halfWidth.orElse(0));
+    return analysis == null ? Integer.MAX_VALUE : analysis.roundsNeeded(run.load.label(), done);
   }
 
   @Override
