@@ -29,6 +29,12 @@ public record Turn(
     return new Turn(phase, leadIn, duration, operations, rate, spacing, meter, flows);
   }
 
+  /** A copy whose lead-in is at least this long. */
+  public Turn ledInFor(Duration least) {
+    Duration longer = leadIn.compareTo(least) < 0 ? least : leadIn;
+    return new Turn(phase, longer, duration, operations, rate, arrivals, meter, flows);
+  }
+
   /** A turn that runs for a time. */
   public static Turn timed(
       int phase, Duration leadIn, Duration duration, double rate, Meter.Kind meter) {

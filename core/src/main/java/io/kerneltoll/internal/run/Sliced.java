@@ -76,6 +76,7 @@ final class Sliced implements TurnTaker {
   private final int[] taken;
   private int slices = 1;
   private Duration length = Duration.ZERO;
+  private Duration leastLeadIn = Duration.ZERO;
   private double[] stretches = {};
   private RoundLog log;
   private @Nullable Station active;
@@ -84,7 +85,6 @@ final class Sliced implements TurnTaker {
     this.run = run;
     this.crossover = crossover;
     arms = run.resolved.arms();
-
     taken = new int[arms.size()];
     log = new RoundLog(run, 0);
   }
@@ -164,7 +164,7 @@ final class Sliced implements TurnTaker {
   public void take(int arm) throws IOException, InterruptedException {
     Duration own = Duration.ofNanos(Math.round(length.toNanos() * stretches[taken[arm]]));
     Meter.Kind kind = taken[arm]++ % THOROUGH_EVERY == 0 ? Meter.Kind.TIMED : Meter.Kind.BRIEF;
-    Sample sample = activate(arm).runOrFail(run.slice(0, own, kind));
+    Sample sample = activate(arm).runOrFail(run.slice(0, own, kind).ledInFor(leastLeadIn));
     entries.get(arm).add(run.flows() ? Pauses.counted(sample) : sample);
   }
 
@@ -214,7 +214,6 @@ final class Sliced implements TurnTaker {
 
   /** Warms the nodes, and fits the slices to the latency that this shows. */
   private void warmUp(List<WarmUp.Activation> nodes) throws IOException, InterruptedException {
-
     Duration slice = run.design.slice();
     WarmUp.Warmed warmed = WarmUp.run(run, 0, slice, nodes);
     Duration needed = warmed.latency().multipliedBy(LATENCIES_PER_SLICE);
@@ -245,6 +244,8 @@ final class Sliced implements TurnTaker {
     double fit = (double) whole.toNanos() / Collections.max(List.of(slice, least)).toNanos();
     slices = (int) Math.max(1, Math.round(fit));
     length = whole.dividedBy(slices);
+    // A slice's first operation finds the server rested, or already at work, so it must not count.
+    leastLeadIn = run.flows() || run.rate(0) > 0 ? Duration.ZERO : warmed.latency();
   }
 
   private void startAll(List<Integer> order) throws IOException, InterruptedException {
