@@ -1,5 +1,6 @@
 package io.kerneltoll.internal.setting;
 
+import io.kerneltoll.internal.base.linux.Linux;
 import io.kerneltoll.internal.base.linux.ThreadStatus;
 import io.kerneltoll.internal.base.process.LocalMachine;
 import java.util.Optional;
@@ -27,9 +28,7 @@ final class Privileges {
   }
 
   private static Optional<String> lackOf(int capability, String name) {
-    boolean root =
-        ThreadStatus.own(LocalMachine.THIS).getOrDefault("Uid", "").matches("\\d+\\s+0\\b.*");
-    return root && !has(capability)
+    return Linux.AVAILABLE && ThreadStatus.isRoot(LocalMachine.THIS) && !has(capability)
         ? Optional.of("root lacks " + name + ", as in most containers")
         : Optional.empty();
   }

@@ -40,6 +40,11 @@ public record ThreadStatus(long pid, long tid, Map<String, String> fields) {
     return fields(machine, "/proc/thread-self/status");
   }
 
+  /** Whether the calling thread has root's user id. */
+  public static boolean isRoot(Machine machine) {
+    return new ThreadStatus(0, 0, own(machine)).effectiveUser() == 0;
+  }
+
   /** The {@code name: value} lines of a kernel file. */
   public static Map<String, String> fields(Machine machine, String path) {
     return new Fields(machine.read(path).orElse(""));

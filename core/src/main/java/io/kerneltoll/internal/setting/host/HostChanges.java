@@ -88,7 +88,7 @@ public final class HostChanges implements AutoCloseable {
     if (own.containsKey(key)) {
       return Optional.empty();
     }
-    boolean root = ThreadStatus.own(machine).getOrDefault("Uid", "0 0").matches("\\d+\\s+0\\b.*");
+    boolean root = ThreadStatus.isRoot(machine);
     return setting(key, null)
         .unsupported(machine, key, value)
         .or(() -> root ? Optional.empty() : Optional.of("it needs root"));

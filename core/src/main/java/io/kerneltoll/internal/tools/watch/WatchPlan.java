@@ -10,17 +10,16 @@ import io.kerneltoll.internal.result.Metrics;
 import io.kerneltoll.internal.setting.Arm;
 import io.kerneltoll.internal.setting.Assignment;
 import io.kerneltoll.internal.setting.Setting;
-import io.kerneltoll.internal.setting.Settings;
 import io.kerneltoll.internal.setting.SyscallTax;
 import io.kerneltoll.internal.spec.Description;
 import io.kerneltoll.internal.spec.Option;
 import io.kerneltoll.internal.spec.Options;
+import io.kerneltoll.internal.spec.ResolvedDescription;
 import io.kerneltoll.internal.spec.Schedule;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a watch is to do, once it has been found sound.
@@ -68,19 +67,7 @@ record WatchPlan(Description description, List<Arm> arms, double limit) {
         throw new BadInputException(option.flag() + " is for a --target, and none was named.");
       }
     }
-    Arm baseline = description.find(Options.BASELINE).map(Settings::parse).orElse(Arm.AS_IS);
-    List<Arm> arms =
-        Stream.concat(
-                Stream.of(baseline),
-                description.arms().stream().map(text -> Settings.parse(text).beside(baseline)))
-            .toList();
-    if (Stream.concat(Stream.of(Arm.BASELINE), arms.stream().skip(1).map(Arm::name))
-            .distinct()
-            .count()
-        < arms.size()) {
-      throw new BadInputException("Two arms have the same name. Give each --setting once.");
-    }
-    WatchPlan plan = new WatchPlan(description, arms, limit);
+    WatchPlan plan = new WatchPlan(description, ResolvedDescription.arms(description), limit);
     plan.metric();
     for (Assignment each : plan.assignments()) {
       if (each.side() != Assignment.Side.SERVER || each.applier() != Setting.Applier.THREADS) {

@@ -276,7 +276,7 @@ class WatchTest {
     "allow-attach setting=server.work_mem=1GB, only the server's live settings",
     "allow-attach setting=sysctl.vm.swappiness=1, only the server's live settings",
     "setting=none target=postgres:local, starts no server",
-    "setting=none setting=none, same name",
+    "setting=none setting=none, do not differ",
     "setting=none metric=p99Micros, serverCpuPerSecond",
     "fleet=3@50%, Name a --setting",
     "user=me, is for a --target"
