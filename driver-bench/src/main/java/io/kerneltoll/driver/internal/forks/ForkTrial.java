@@ -146,6 +146,10 @@ public final class ForkTrial {
               + description.targetOptions().keySet().iterator().next()
               + " would change nothing: no benchmark connects through Database.session() or Database.dataSource().");
     }
+    if (!counted() && !forks.options().parsed().getMeasurementIterations().hasValue()) {
+      Duration each = left().dividedBy((long) pilots.size() * forks.arms().size() * USUAL_ROUNDS);
+      pilots.replaceAll(pilot -> pilot.allowed(each));
+    }
     Schedule schedule = schedule(pilots);
     ResultFolder folder =
         ResultFolder.create(
@@ -157,8 +161,6 @@ public final class ForkTrial {
       Design.Load load = folder.design().workloads().get(index);
       int later = pilots.size() - index - 1;
       long now = System.nanoTime();
-      Duration left =
-          description.find(Options.BUDGET).orElse(Precision.LONGEST).minusNanos(now - started);
       new Rig(
               load.name(),
               folder.design().seed(),
@@ -173,10 +175,22 @@ public final class ForkTrial {
                   description.profiled(),
                   prefix(index, pilots.size())),
               new Rig.Length(
-                  0, load.rounds(), left.dividedBy(later + 1L).plusNanos(now - since), later),
+                  0, load.rounds(), left().dividedBy(later + 1L).plusNanos(now - since), later),
               new Ledger(folder, load));
       since = System.nanoTime();
     }
+  }
+
+  /** Whether the rounds are a number, and not what a budget or a precision asks for. */
+  private boolean counted() {
+    return !description.has(Options.BUDGET) && !description.has(Options.PRECISION);
+  }
+
+  private Duration left() {
+    return description
+        .find(Options.BUDGET)
+        .orElse(Precision.LONGEST)
+        .minusNanos(System.nanoTime() - started);
   }
 
   private static String prefix(int index, int subjects) {
@@ -248,7 +262,7 @@ public final class ForkTrial {
 
   /** Null where the budget decides. */
   private @Nullable Integer rounds(Pilot pilot) {
-    if (description.has(Options.BUDGET) || description.has(Options.PRECISION)) {
+    if (!counted()) {
       return null;
     }
     return description

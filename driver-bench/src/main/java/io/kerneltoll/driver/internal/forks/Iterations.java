@@ -77,4 +77,17 @@ record Iterations(int warmups, Duration warmupTime, int measured, Duration time)
             limit.dividedBy(warmupTime));
     return new Iterations((int) Math.max(warmups, count), warmupTime, measured, time);
   }
+
+  /**
+   * With as many more measured iterations as fit the spare time, until they last as long as the
+   * warm-up. They are added in pairs, as turns are balanced.
+   */
+  Iterations extended(Duration spare) {
+    if (time.isZero()) {
+      return this;
+    }
+    Duration added = Collections.min(List.of(spare, warmup().minus(time.multipliedBy(measured))));
+    int more = (int) Math.max(0, added.dividedBy(time) / 2 * 2);
+    return new Iterations(warmups, warmupTime, measured + more, time);
+  }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * What forks of the baseline showed of a benchmark before any round. They also warm a shared
@@ -16,12 +17,14 @@ import java.util.function.Consumer;
  * @param subject with the iterations that its forks need
  * @param fixedCount the metric is a count that did not vary
  * @param solitary why its forks may disturb each other; empty if they can live side by side
+ * @param took what the last of those forks took, from its start to its end
  */
 record Pilot(
     Subject subject,
     Question question,
     boolean fixedCount,
     Optional<String> solitary,
+    Duration took,
     List<String> notes) {
   /**
    * Runs forks until one is warm, or until they have taken the limit.
@@ -41,6 +44,7 @@ record Pilot(
             && !forks.options().timed()
             && asked.iterations().length().compareTo(Iterations.BRIEF.length()) > 0;
     progress.accept("Trying " + asked.name());
+    long started = System.nanoTime();
     ForkResult first = forks.run(brief ? asked.with(Iterations.BRIEF) : asked, 0, name);
     Optional<String> solitary = solitary(forks, first);
     forks.databases().reset();
@@ -57,6 +61,7 @@ record Pilot(
           question,
           true,
           solitary,
+          Duration.ofNanos(System.nanoTime() - started),
           List.of(
               "In "
                   + asked.name()
@@ -80,6 +85,7 @@ record Pilot(
       progress.accept(
           "Code was still being compiled. Trying a warm-up of "
               + Quantities.format(tried.iterations().warmup()));
+      started = System.nanoTime();
       last = forks.run(tried, 0, name);
       forks.databases().reset();
     }
@@ -88,6 +94,7 @@ record Pilot(
         question,
         fixed,
         solitary,
+        Duration.ofNanos(System.nanoTime() - started),
         kept.equals(asked)
             ? List.of()
             : List.of(
@@ -96,6 +103,27 @@ record Pilot(
                     + " was lengthened to "
                     + kept.iterations().warmups()
                     + " iterations, because code was still being compiled."));
+  }
+
+  /** Where each fork may take this long, they measure for more of what their warm-up has cost. */
+  Pilot allowed(Duration each) {
+    Iterations longer = subject.iterations().extended(each.minus(took));
+    if (fixedCount || longer.equals(subject.iterations())) {
+      return this;
+    }
+    String note =
+        "Each fork of "
+            + subject.name()
+            + " was measured for "
+            + longer.measured()
+            + " iterations, because there was time. JMH's -i sets their number.";
+    return new Pilot(
+        subject.with(longer),
+        question,
+        false,
+        solitary,
+        took,
+        Stream.concat(notes.stream(), Stream.of(note)).toList());
   }
 
   private static Optional<String> solitary(Forks forks, ForkResult fork) {

@@ -115,4 +115,16 @@ class CatalogueTest {
     assertThat(start.warmer(Duration.ofSeconds(6)).warmups()).isEqualTo(6);
     assertThat(start.warmer(Duration.ofSeconds(1))).isEqualTo(start);
   }
+
+  @Test
+  void spareTimeAddsPairsOfIterationsUntilAForkIsMeasuredForAsLongAsItWasWarmed() {
+    Iterations start = new Iterations(9, Duration.ofSeconds(1), 30, Duration.ofMillis(100));
+    Iterations shots = new Iterations(9, Duration.ZERO, 1, Duration.ZERO);
+
+    assertThat(start.extended(Duration.ofMillis(1150)).measured()).isEqualTo(40);
+    assertThat(start.extended(Duration.ofHours(1)).measured()).isEqualTo(90);
+    assertThat(start.extended(Duration.ofSeconds(-1))).isEqualTo(start);
+    assertThat(Iterations.BRIEF.extended(Duration.ofHours(1))).isEqualTo(Iterations.BRIEF);
+    assertThat(shots.extended(Duration.ofHours(1))).isEqualTo(shots);
+  }
 }
