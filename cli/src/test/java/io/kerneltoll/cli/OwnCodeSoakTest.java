@@ -14,62 +14,60 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * How often the gate and the tuner are right. {@code -Dkerneltoll.share=0.1} takes a tenth of the
- * runs, and {@code -Dkerneltoll.budget} sets the time of each.
+ * runs, and {@code -Dkerneltoll.length} replaces the flags that make each take five minutes.
  */
 @Tag("soak")
 @EnabledOnOs(OS.LINUX)
 @Timeout(value = 4, unit = TimeUnit.HOURS)
 class OwnCodeSoakTest {
-  private static final String GATE =
-      " --metric clientCpuMicrosPerOp --fail-if-worse 0% ShopBenchmark.cql --budget "
-          + System.getProperty("kerneltoll.budget", "5m");
+  private static final String METRIC = " --metric clientCpuMicrosPerOp ";
+  private static final String LENGTH = System.getProperty("kerneltoll.length", "--budget 5m");
   private static final double SHARE =
       Double.parseDouble(System.getProperty("kerneltoll.share", "1"));
 
   @TempDir Path folder;
 
-  /** The share of these trials that exit 1. */
-  private double failures(int runs, String arms) throws Exception {
-    int taken = (int) Math.ceil(runs * SHARE);
-    int failed = 0;
-    for (int run = 0; run < taken; run++) {
-      Invocation trial = new ShopBuilds(folder).trial(arms + GATE);
-      assertThat(trial.status()).as(trial.err()).isIn(0, 1, 4);
-      System.out.println(trial.json(trial.status()).at("/comparisons/0"));
-      failed += trial.status() == 1 ? 1 : 0;
-    }
-    return (double) failed / taken;
+  private Invocation gate(String baseline, String setting) throws Exception {
+    String arms = "--baseline " + baseline + " --setting " + setting;
+    Invocation trial =
+        new ShopBuilds(folder)
+            .trial(arms + METRIC + "--fail-if-worse 0% " + LENGTH + " ShopBenchmark.cql");
+    assertThat(trial.status()).as(trial.err()).isIn(0, 1, 4);
+    System.out.println(trial.json(trial.status()).at("/comparisons/0"));
+    return trial;
   }
 
+  /** The machine's speed wanders, so each build adds a twentieth of the last trial's baseline. */
   @Test
   void aBuildThatIsATwentiethDearerFailsEightTimesInTen() throws Exception {
     ShopBuilds builds = new ShopBuilds(folder);
-    String main = "--baseline " + builds.unchanged("main");
-    double micros =
-        builds
-            .trial(
-                main + " --setting none --rounds 2 --metric clientCpuMicrosPerOp ShopBenchmark.cql")
-            .json(0)
-            .at("/arms/0/metrics/clientCpuMicrosPerOp")
-            .asDouble();
-    String dearer =
-        builds.with("dearer", "EXTRA_NANOS = 0", "EXTRA_NANOS = " + Math.round(micros * 1000 / 20));
+    String main = builds.unchanged("main");
+    Invocation last =
+        builds.trial(
+            "--baseline " + main + " --setting none --rounds 1" + METRIC + "ShopBenchmark.cql");
+    int runs = (int) Math.ceil(10 * SHARE);
+    int failed = 0;
+    for (int run = 0; run < runs; run++) {
+      double micros =
+          last.json(last.status()).at("/arms/0/metrics/clientCpuMicrosPerOp").doubleValue();
+      String extra = "EXTRA_NANOS = " + Math.round(micros * 1000 / 20);
+      last = gate(main, builds.with("dearer", "EXTRA_NANOS = 0", extra));
+      failed += last.status() == 1 ? 1 : 0;
+    }
 
-    assertThat(failures(10, main + " --setting " + dearer)).isGreaterThanOrEqualTo(0.8);
+    assertThat((double) failed / runs).isGreaterThanOrEqualTo(0.8);
   }
 
   @Test
   void identicalBuildsRaiseAtMostTwoFalseAlarmsInTwenty() throws Exception {
     ShopBuilds builds = new ShopBuilds(folder);
+    int runs = (int) Math.ceil(20 * SHARE);
+    int failed = 0;
+    for (int run = 0; run < runs; run++) {
+      failed += gate(builds.unchanged("main"), builds.unchanged("same")).status() == 1 ? 1 : 0;
+    }
 
-    assertThat(
-            failures(
-                20,
-                "--baseline "
-                    + builds.unchanged("main")
-                    + " --setting "
-                    + builds.unchanged("same")))
-        .isLessThanOrEqualTo(0.1);
+    assertThat((double) failed / runs).isLessThanOrEqualTo(0.1);
   }
 
   @Test

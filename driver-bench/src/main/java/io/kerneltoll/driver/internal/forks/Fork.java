@@ -46,7 +46,9 @@ final class Fork implements AutoCloseable {
   private @Nullable Profiling profiling;
   private Link.@Nullable Ready next;
   private @Nullable ForkResult result;
+  private int turns;
   private boolean borrowed;
+  private boolean placed;
   private boolean frozenBetweenTurns;
 
   Fork(Forks forks, Subject subject, int arm, ForkProcess process, Launcher launcher) {
@@ -90,14 +92,14 @@ final class Fork implements AutoCloseable {
   }
 
   /** Ends its warm-up, and has it and its server sampled in the turns that follow. */
-  void startProfile(Profiling turns) throws IOException, InterruptedException {
+  void startProfile(Profiling sampled) throws IOException, InterruptedException {
     while (warming()) {
       turn();
     }
-    profiling = turns;
-    turns.start(Metrics.CLIENT, sampler);
+    profiling = sampled;
+    sampled.start(Metrics.CLIENT, sampler);
     if (server().isPresent()) {
-      turns.start(Metrics.SERVER, server().get().node());
+      sampled.start(Metrics.SERVER, server().get().node());
     }
     freezeBetweenTurns();
   }
@@ -115,6 +117,8 @@ final class Fork implements AutoCloseable {
   /** Runs its next iteration. After the last it waits for JMH's end. */
   void turn() throws IOException, InterruptedException {
     boolean counts = !warming();
+    turns++;
+    place();
     Meter.Kind kind = counts ? Meter.Kind.TIMED : Meter.Kind.NOTHING;
     NodeControl server = server().map(Lender::node).orElse(null);
     if (server != null) {
@@ -167,9 +171,17 @@ final class Fork implements AutoCloseable {
         return done;
       }
       Lease lease = databases.lend(arm, (Protocol) message);
-      databases.place(process::processes);
-      send(lease);
       borrowed = true;
+      place();
+      send(lease);
+    }
+  }
+
+  /** Until its last warm-up iteration it has every CPU, so that its compiler finishes sooner. */
+  private void place() throws IOException {
+    if (borrowed && !placed && turns >= subject.iterations().warmups()) {
+      databases.place(process::processes);
+      placed = true;
     }
   }
 

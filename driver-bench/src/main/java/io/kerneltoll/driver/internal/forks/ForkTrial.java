@@ -37,6 +37,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForkTrial {
   private static final int USUAL_ROUNDS = 6;
+
+  /** With fewer, an interval widens by more than longer forks would narrow it. */
+  private static final int ENOUGH_ROUNDS = 4;
+
   private static final Duration LONGEST_WARM_UP = Duration.ofSeconds(60);
   private static final Duration LONGEST_SLOW_WARM_UP = Duration.ofMinutes(3);
 
@@ -147,7 +151,7 @@ public final class ForkTrial {
               + " would change nothing: no benchmark connects through Database.session() or Database.dataSource().");
     }
     if (!counted() && !forks.options().parsed().getMeasurementIterations().hasValue()) {
-      Duration each = left().dividedBy((long) pilots.size() * forks.arms().size() * USUAL_ROUNDS);
+      Duration each = left().dividedBy((long) pilots.size() * forks.arms().size() * ENOUGH_ROUNDS);
       pilots.replaceAll(pilot -> pilot.allowed(each));
     }
     Schedule schedule = schedule(pilots);

@@ -79,15 +79,19 @@ record Iterations(int warmups, Duration warmupTime, int measured, Duration time)
   }
 
   /**
-   * With as many more measured iterations as fit the spare time, until they last as long as the
-   * warm-up. They are added in pairs, as turns are balanced.
+   * With more measured iterations, until they last as long as the warm-up or a fork would take more
+   * than it may. They are added in pairs, as turns are balanced.
+   *
+   * @param took what a fork of these iterations took, with its start and the gaps between them
    */
-  Iterations extended(Duration spare) {
+  Iterations extended(Duration took, Duration allowed) {
     if (time.isZero()) {
       return this;
     }
-    Duration added = Collections.min(List.of(spare, warmup().minus(time.multipliedBy(measured))));
-    int more = (int) Math.max(0, added.dividedBy(time) / 2 * 2);
+    Duration gap =
+        Collections.max(List.of(Duration.ZERO, took.minus(length()).dividedBy(warmups + measured)));
+    long fit = allowed.minus(took).dividedBy(time.plus(gap));
+    int more = (int) Math.max(0, Math.min(fit, warmup().dividedBy(time) - measured) / 2 * 2);
     return new Iterations(warmups, warmupTime, measured + more, time);
   }
 }

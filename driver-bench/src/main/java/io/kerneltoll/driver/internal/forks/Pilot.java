@@ -107,7 +107,7 @@ record Pilot(
 
   /** Where each fork may take this long, they measure for more of what their warm-up has cost. */
   Pilot allowed(Duration each) {
-    Iterations longer = subject.iterations().extended(each.minus(took));
+    Iterations longer = subject.iterations().extended(took, each);
     if (fixedCount || longer.equals(subject.iterations())) {
       return this;
     }

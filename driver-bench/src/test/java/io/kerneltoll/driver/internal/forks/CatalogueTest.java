@@ -120,11 +120,14 @@ class CatalogueTest {
   void spareTimeAddsPairsOfIterationsUntilAForkIsMeasuredForAsLongAsItWasWarmed() {
     Iterations start = new Iterations(9, Duration.ofSeconds(1), 30, Duration.ofMillis(100));
     Iterations shots = new Iterations(9, Duration.ZERO, 1, Duration.ZERO);
+    // Each of the 39 iterations took 100 ms more than its time.
+    Duration took = Duration.ofMillis(15_900);
+    Duration hour = Duration.ofHours(1);
 
-    assertThat(start.extended(Duration.ofMillis(1150)).measured()).isEqualTo(40);
-    assertThat(start.extended(Duration.ofHours(1)).measured()).isEqualTo(90);
-    assertThat(start.extended(Duration.ofSeconds(-1))).isEqualTo(start);
-    assertThat(Iterations.BRIEF.extended(Duration.ofHours(1))).isEqualTo(Iterations.BRIEF);
-    assertThat(shots.extended(Duration.ofHours(1))).isEqualTo(shots);
+    assertThat(start.extended(took, took.plusMillis(2300)).measured()).isEqualTo(40);
+    assertThat(start.extended(took, hour).measured()).isEqualTo(90);
+    assertThat(start.extended(took, Duration.ofSeconds(10))).isEqualTo(start);
+    assertThat(Iterations.BRIEF.extended(took, hour)).isEqualTo(Iterations.BRIEF);
+    assertThat(shots.extended(took, hour)).isEqualTo(shots);
   }
 }
