@@ -65,11 +65,16 @@ public final class Checks {
    */
   public static void writeRows(Node node, int rows) throws IOException {
     try (CqlSession session = cql(node)) {
-      session.execute(
+      String keyspace =
           "CREATE KEYSPACE kerneltoll_test WITH replication = {'class': 'SimpleStrategy', 'replication_factor': "
               + node.endpoint().property(Endpoint.REPLICATION).orElseThrow()
-              + "}");
-      session.execute("CREATE TABLE kerneltoll_test.rows (id int PRIMARY KEY)");
+              + "}";
+      // Another member of a ring might not have heard of the keyspace yet.
+      var member = session.getMetadata().getNodes().values().iterator().next();
+      session.execute(SimpleStatement.newInstance(keyspace).setNode(member));
+      session.execute(
+          SimpleStatement.newInstance("CREATE TABLE kerneltoll_test.rows (id int PRIMARY KEY)")
+              .setNode(member));
       awaitTable(session);
       double before = node.statistics().get("writes");
       for (int i = 0; i < rows; i++) {
