@@ -45,7 +45,8 @@ final class Doubts {
     }
     double rate = Objects.requireNonNullElse(load.rate(), 0.0);
     if (Metrics.isCpu(load.metric())
-        && !(baseline.usage().keptUp(rate, KEPT_UP) && arm.usage().keptUp(rate, KEPT_UP))) {
+        && !(Usage.keptUp(baseline.usage().sample(), rate, KEPT_UP)
+            && Usage.keptUp(arm.usage().sample(), rate, KEPT_UP))) {
       doubts.add(
           Doubt.of(
               "the rate was missed, and an arm that falls behind works in larger batches, so lower --rate"));

@@ -98,11 +98,11 @@ public record Usage(Sample sample, Map<String, String> state) {
 
   /** Whether a sample's load came at a rate, so that no backlog is in its latency. */
   public static boolean onTime(Sample sample, double rate) {
-    return sample.tally().throughput() >= ON_TIME * rate;
+    return keptUp(sample, rate, ON_TIME);
   }
 
-  /** Whether the load came at this share of a rate, or more. */
-  public boolean keptUp(double rate, double share) {
+  /** Whether a sample's load came at this share of a rate, or more. */
+  static boolean keptUp(Sample sample, double rate, double share) {
     return sample.tally().throughput() >= share * rate;
   }
 
