@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -71,13 +72,18 @@ class DriverLabTest {
   @Tag("extended")
   @EnabledOnOs(OS.LINUX)
   void tuneMeasuresEveryCandidateAndRecommendsNoneWithoutAnInterval() throws Exception {
+    Path file =
+        Files.writeString(
+            out.resolve("application.conf"), "datastax-java-driver.basic.request.page-size = 1000");
     JsonNode tuning =
         DriverCommands.run(
-                "tune --goal cpu --concurrency 16 --budget 8s --rounds 1 --warmup 0s --duration 0.1s --under client:syscall-tax=1us --json --out",
-                out.resolve("new").toString())
+                "tune --goal cpu --concurrency 16 --budget 8s --rounds 1 --warmup 0s --duration 0.1s --under client:syscall-tax=1us --json --vary coalescer --out",
+                out.resolve("new").toString(),
+                "--driver-config",
+                file.toString())
             .json();
     assertThat(tuning.path("winner").isNull()).isTrue();
-    assertThat(tuning.path("answer").asText()).startsWith("Keep the defaults");
+    assertThat(tuning.path("answer").asText()).startsWith("Keep your configuration");
     assertThat(tuning.path("confirmation").path("setting").asText())
         .isEqualTo("client:syscall-tax=1us+" + tuning.path("challenger").asText());
     assertThat(tuning.path("candidates"))

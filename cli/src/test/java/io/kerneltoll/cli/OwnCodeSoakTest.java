@@ -83,6 +83,7 @@ class OwnCodeSoakTest {
                 "--out",
                 folder.resolve("tuned"))
             .json(0);
+    System.out.println(tuning.path("answer").asText());
 
     assertThat(tuning.at("/changes/0/option").asText()).isEqualTo("page-size");
     assertThat(tuning.at("/changes/0/low").asDouble()).isGreaterThan(1.5);

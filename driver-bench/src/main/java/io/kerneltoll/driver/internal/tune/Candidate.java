@@ -19,8 +19,8 @@ import java.util.stream.Stream;
  * @param transport NIO unless the knob is the coalescer
  */
 record Candidate(Knob knob, String value, Transport transport) {
-  /** No change. */
-  static final Candidate DEFAULTS = new Candidate(Knob.COALESCER, "stock", Transport.NIO);
+  /** The configuration that the tuner starts from. */
+  static final Candidate UNCHANGED = new Candidate(Knob.COALESCER, "stock", Transport.NIO);
 
   private static final List<Integer> BATCHES = List.of(8, 32, 128);
   private static final List<String> DELAYS = List.of("100us", "1ms");
@@ -84,21 +84,21 @@ record Candidate(Knob knob, String value, Transport transport) {
                       .forEach(delay -> coalescers.add("threshold:" + batch + ":64k:" + delay)));
       coalescers.forEach(coalescer -> all.add(new Candidate(Knob.COALESCER, coalescer, transport)));
     }
-    all.remove(DEFAULTS);
+    all.remove(UNCHANGED);
     return all;
   }
 
   String coalescer() {
-    return knob == Knob.COALESCER ? value : DEFAULTS.value;
+    return knob == Knob.COALESCER ? value : UNCHANGED.value;
   }
 
   /** The arm that selects it, naming only what differs from the start. */
   String arm() {
     List<String> parts = new ArrayList<>();
-    if (!value.equals(DEFAULTS.value)) {
+    if (!value.equals(UNCHANGED.value)) {
       parts.add(knob.keys().get(0) + "=" + value);
     }
-    if (transport != DEFAULTS.transport) {
+    if (transport != UNCHANGED.transport) {
       parts.add("client:" + Coalescing.TRANSPORT + "=" + transport);
     }
     return String.join("+", parts);

@@ -20,7 +20,7 @@ final class FrontierChart {
   private static final int TICKS = 4;
   private static final int LINE_HEIGHT = 20;
   private static final String FRONTIER = "#0b62c4";
-  private static final String DEFAULTS = "#b3430a";
+  private static final String UNCHANGED = "#b3430a";
   private static final String OTHER = "#8a8f98";
 
   private final StringBuilder svg = new StringBuilder();
@@ -88,14 +88,14 @@ final class FrontierChart {
                 trials.stream()
                     .filter(
                         trial ->
-                            List.of(Candidate.DEFAULTS, challenger).contains(trial.candidate())))
+                            List.of(Candidate.UNCHANGED, challenger).contains(trial.candidate())))
             .distinct()
             .toList();
     trials.stream().filter(trial -> !named.contains(trial)).forEach(trial -> dot(trial, 4, OTHER));
     int number = 0;
     for (Trial trial : named) {
-      boolean defaults = trial.candidate().equals(Candidate.DEFAULTS);
-      String colour = defaults ? DEFAULTS : frontier.contains(trial) ? FRONTIER : "#44484f";
+      boolean unchanged = trial.candidate().equals(Candidate.UNCHANGED);
+      String colour = unchanged ? UNCHANGED : frontier.contains(trial) ? FRONTIER : "#44484f";
       dot(trial, 9, colour);
       add(
           "<text x='%.1f' y='%.1f' dy='4' text-anchor='middle' fill='white' font-size='11' pointer-events='none'>%d</text>",
@@ -107,7 +107,7 @@ final class FrontierChart {
           colour,
           number,
           trial.candidate(),
-          defaults ? " (defaults)" : trial.candidate().equals(challenger) ? " (best)" : "");
+          unchanged ? " (unchanged)" : trial.candidate().equals(challenger) ? " (best)" : "");
     }
   }
 

@@ -18,6 +18,7 @@ import io.kerneltoll.internal.spec.Description;
 import io.kerneltoll.internal.spec.Options;
 import io.kerneltoll.internal.spec.Rate;
 import io.kerneltoll.internal.spec.ResolvedDescription;
+import io.kerneltoll.spi.Endpoint;
 import io.kerneltoll.spi.Plan;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -122,7 +123,8 @@ public final class Tuner {
                 metric.equals(Metrics.P50) && Objects.equals(load.rate(), 0.0)
                     ? new double[0]
                     : rounds.values(load.name(), arm, metric));
-    Tuning tuning = new Tuning(goal, search, confirmed, steps, wish.allowance());
+    boolean fromFile = description.targetOptions().containsKey(Endpoint.DRIVER_CONFIG);
+    Tuning tuning = new Tuning(goal, search, confirmed, steps, wish.allowance(), fromFile);
     AtomicFiles.write(out.resolve("tune.json"), tuning.json());
     return tuning;
   }
@@ -186,7 +188,7 @@ public final class Tuner {
 
   /** The unchanged configuration, then every change. */
   private List<Candidate> candidates(Description description, Plan plan) {
-    List<Candidate> all = new ArrayList<>(List.of(Candidate.DEFAULTS));
+    List<Candidate> all = new ArrayList<>(List.of(Candidate.UNCHANGED));
     DriverFile start = DriverFile.of(description.targetOptions());
     for (Knob knob : wish.knobs()) {
       all.addAll(

@@ -29,18 +29,26 @@ public final class Tuning {
   private final JudgedResult confirmation;
   private final List<Step> steps;
   private final Optional<Duration> allowance;
+  private final boolean fromFile;
 
+  /**
+   * Puts the two experiments together.
+   *
+   * @param fromFile whether they started from the user's file, rather than the driver's defaults
+   */
   Tuning(
       Goal goal,
       Search search,
       JudgedResult confirmation,
       List<Step> steps,
-      Optional<Duration> allowance) {
+      Optional<Duration> allowance,
+      boolean fromFile) {
     this.goal = goal;
     this.search = search;
     this.confirmation = confirmation;
     this.steps = steps;
     this.allowance = allowance;
+    this.fromFile = fromFile;
   }
 
   /** Whether the confirmation's operations succeeded, without which there is no answer. */
@@ -105,7 +113,7 @@ public final class Tuning {
               ? "was not shown to be better. A larger --budget may settle it."
               : "was no better on fresh rounds.";
     }
-    return "Keep the defaults: " + best + why + "\n";
+    return (fromFile ? "Keep your configuration: " : "Keep the defaults: ") + best + why + "\n";
   }
 
   private String recommendation() {
@@ -182,8 +190,8 @@ public final class Tuning {
           row(
               frontier.contains(trial) ? "*" : "",
               trial.candidate()
-                  + (trial.candidate().equals(Candidate.DEFAULTS)
-                      ? " (defaults)"
+                  + (trial.candidate().equals(Candidate.UNCHANGED)
+                      ? " (unchanged)"
                       : trial.metrics().isEmpty() ? " (invalid)" : ""),
               cell(trial, Metrics.THROUGHPUT, 0),
               cell(trial, Goal.CLIENT_CPU.metric(), 2),

@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SearchTest {
   private static final List<Candidate> FIELD =
       Stream.of(
-              List.of(Candidate.DEFAULTS),
+              List.of(Candidate.UNCHANGED),
               Candidate.coalescers(
                   64, List.of(Transport.values()), Optional.of(Duration.ofNanos(150_000))),
               List.of(new Candidate(Knob.PAGE_SIZE, "1000", Transport.NIO)),
@@ -128,7 +128,7 @@ class SearchTest {
         .extracting(Trial::candidate)
         .containsExactly(GOOD, OTHER);
     assertThat(FrontierChart.render(result))
-        .contains("1. adaptive on epoll", "2. off on nio (best)", "3. stock on nio (defaults)")
+        .contains("1. adaptive on epoll", "2. off on nio (best)", "3. stock on nio (unchanged)")
         .doesNotContain("NaN");
   }
 
@@ -210,7 +210,8 @@ class SearchTest {
             search.nominees(),
             summary.comparisons(),
             (arm, metric) -> requireNonNull(requireNonNull(values.get(arm)).get(metric))),
-        allowance);
+        allowance,
+        false);
   }
 
   private static double[] scattered(double level, int arm) {
